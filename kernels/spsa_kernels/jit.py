@@ -1,0 +1,57 @@
+"""The one way that kernels are compiled."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels stay serial and release the GIL: thread pools survive fork and joblib, prange does not.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
+    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
+        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop that Python calls."""
+    return _compile(function)
+
+
+def fast_kernel(function: Function) -> Function:
+    """Compile a loop whose float sums may be reordered, so that they vectorise."""
+    return _compile(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+
+def inline(function: Function) -> Function:
+    """Compile a helper that only other kernels call."""
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    )
+
+
+class _CompileNotice(event.Listener):
+    """Explains the pause of a first run. Loading from the cache raises no event."""
+
+    told = False
+
+    def on_start(self, compile_event: Any) -> None:
+        module = compile_event.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("spsa_kernels") and not self.told:
+            self.told = True
+            logging.getLogger("spsa").warning(
+                "Compiling spsa's kernels for this machine; later runs load them from a cache."
+            )
+
+    def on_end(self, compile_event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

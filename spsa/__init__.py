@@ -1,0 +1,33 @@
+"""What your reviews say, sentence by sentence, learned from their star ratings."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from spsa.errors import FitWarning as FitWarning
+    from spsa.errors import InputError as InputError
+    from spsa.storage import load as load
+
+# Imported on first use, so that the command line starts without NumPy, Numba or scikit-learn.
+_HOMES = {
+    "FitWarning": "spsa.errors",
+    "InputError": "spsa.errors",
+    "PSAClassifier": "spsa.sentiment.estimators",
+    "SPSAClassifier": "spsa.sentiment.estimators",
+    "Explanation": "spsa.sentiment.explanation",
+    "Reviews": "spsa.sentiment.reviews",
+    "OrientationScorer": "spsa.orientation.estimators",
+    "PMIScorer": "spsa.orientation.estimators",
+    "load": "spsa.storage",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'spsa' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
