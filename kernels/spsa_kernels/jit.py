@@ -31,10 +31,10 @@ def fast_kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Compile a helper that only other kernels call."""
-    return cast(
-        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
-    )
+    """Compile a helper that only other kernels call, and that neither makes nor returns arrays."""
+    # Without the runtime, passing an array costs no atomic reference count.
+    helper = numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, **_OPTIONS)
+    return cast(Function, helper(function))
 
 
 class _CompileNotice(event.Listener):

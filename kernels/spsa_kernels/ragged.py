@@ -1,0 +1,24 @@
+"""Rows of unequal length, stored as values and offsets."""
+
+import numpy as np
+
+from spsa_kernels.jit import kernel
+
+
+@kernel
+def take_rows(
+    values: np.ndarray, offsets: np.ndarray, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The chosen rows, as new values and offsets."""
+    new_offsets = np.empty(len(rows) + 1, np.int64)
+    new_offsets[0] = 0
+    for place in range(len(rows)):
+        new_offsets[place + 1] = (
+            new_offsets[place] + offsets[rows[place] + 1] - offsets[rows[place]]
+        )
+    taken = np.empty(new_offsets[-1], values.dtype)
+    for place in range(len(rows)):
+        shift = offsets[rows[place]] - new_offsets[place]
+        for position in range(new_offsets[place], new_offsets[place + 1]):
+            taken[position] = values[position + shift]
+    return taken, new_offsets

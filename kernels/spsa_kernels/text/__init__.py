@@ -1,0 +1,1 @@
+"""From code points to token ids and sentences."""

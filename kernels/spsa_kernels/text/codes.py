@@ -1,0 +1,14 @@
+"""The layout of the two tables that drive the scanner, and the kinds of token that it finds."""
+
+# Columns of the character table, which has a row per code point. The folded form ends at a zero.
+CLASS, COMBINING, FOLDED, CHARACTER_COLUMNS = 0, 1, 2, 6
+
+# Character classes. Words are runs of LOWER to MARK; SOLO scripts have no spaces between words.
+UNSEEN, LOWER, UPPER, DIGIT, MARK, SOLO, IGNORED, SPACE, NEWLINE, PARAGRAPH = range(10)
+PERIOD, STOP, APOSTROPHE, CLOSER, BULLET, OTHER_PUNCTUATION, PICTURE, SIGN = range(10, 18)
+
+# Columns of the table of special words, which is sorted by key. The stem ends at a zero.
+KEY, ROLE, STEM, SPECIAL_COLUMNS = 0, 1, 2, 9
+ORDINARY, CONTRACTION, TITLE, ABBREVIATION, DOMAIN, LINK_START = range(6)
+
+WORD, NUMBER, SYMBOL, PUNCTUATION = range(4)

@@ -1,0 +1,235 @@
+"""One pass over code points that finds tokens and sentences."""
+
+import numpy as np
+
+from spsa_kernels.jit import inline, kernel
+from spsa_kernels.keys import word_key
+from spsa_kernels.text import codes
+from spsa_kernels.text.boundaries import (
+    is_abbreviation_period,
+    is_wrapped_line,
+    list_marker_length,
+    read_stops,
+    skip_blanks,
+)
+from spsa_kernels.text.words import (
+    append_folded,
+    class_at,
+    emoticon_length,
+    folded_at,
+    read_word,
+    role_of,
+    special_row,
+)
+
+# What the scanner knows about the current sentence.
+_NOT_STARTED, _OPEN, _STOPPED = range(3)
+
+
+@kernel
+def unseen_characters(chars: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """The code points, with repeats, that the character table does not describe yet."""
+    unseen = np.empty(len(chars), np.uint32)
+    count = 0
+    for char in chars:
+        if char > 127 and table[char, codes.CLASS] == codes.UNSEEN:
+            unseen[count] = char
+            count += 1
+    return unseen[:count]
+
+
+@kernel
+def scan(
+    chars: np.ndarray, text_offsets: np.ndarray, table: np.ndarray, specials: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """Tokenize texts laid end to end.
+
+    Returns each token's key, kind and span in its text; the tokens' letters with their offsets;
+    sentence offsets into the tokens; sentence spans; and text offsets into the sentences.
+    """
+    # Upper bounds: pages that stay untouched take no memory.
+    most = len(chars) + 1
+    keys = np.empty(most, np.uint64)
+    kinds = np.empty(most, np.uint8)
+    spans = np.empty((most, 2), np.int32)
+    letters = np.empty(most * (codes.CHARACTER_COLUMNS - codes.FOLDED), np.uint32)
+    letter_offsets = np.empty(most, np.int64)
+    sentence_offsets = np.empty(most, np.int64)
+    sentence_spans = np.empty((most, 2), np.int32)
+    document_offsets = np.empty(len(text_offsets), np.int64)
+    letter_offsets[0] = document_offsets[0] = 0
+    n_tokens = n_sentences = np.int64(0)
+    for text in range(len(text_offsets) - 1):
+        n_tokens, n_sentences = _scan_text(
+            chars[text_offsets[text] : text_offsets[text + 1]],
+            table,
+            specials,
+            (keys, kinds, spans, letters, letter_offsets),
+            (sentence_offsets, sentence_spans),
+            n_tokens,
+            n_sentences,
+        )
+        document_offsets[text + 1] = n_sentences
+    sentence_offsets[n_sentences] = n_tokens
+    return (
+        keys[:n_tokens],
+        kinds[:n_tokens],
+        spans[:n_tokens],
+        letters,
+        letter_offsets,
+        sentence_offsets[: n_sentences + 1],
+        sentence_spans[:n_sentences],
+        document_offsets,
+    )
+
+
+@inline
+def _scan_text(
+    chars: np.ndarray,
+    table: np.ndarray,
+    specials: np.ndarray,
+    tokens: tuple[np.ndarray, ...],
+    sentences: tuple[np.ndarray, ...],
+    n_tokens: int,
+    n_sentences: int,
+) -> tuple[int, int]:
+    keys, _, spans, letters, letter_offsets = tokens
+    sentence_offsets, sentence_spans = sentences
+    state = _NOT_STARTED
+    position = line_start = np.int64(0)
+    opener = -1  # Where a quote or bracket ahead of the next sentence's first word stands.
+    while position < len(chars):
+        char_class = class_at(chars, position, table)
+        start = letter_offsets[n_tokens]
+        end = position + 1
+        if char_class == codes.SPACE or char_class == codes.IGNORED or char_class == codes.MARK:
+            position = end
+            continue
+        if char_class == codes.NEWLINE or char_class == codes.PARAGRAPH:
+            if char_class == codes.PARAGRAPH or not is_wrapped_line(
+                chars, line_start, position, table
+            ):
+                state, opener = _NOT_STARTED, -1
+            position = line_start = end
+            continue
+
+        closed, stops = end, False
+        if char_class <= codes.DIGIT:
+            if char_class == codes.DIGIT and state != _OPEN:
+                marker = list_marker_length(chars, position, table)
+                if marker:
+                    position += marker
+                    state, opener = _NOT_STARTED, -1
+                    continue
+            kind = codes.NUMBER if char_class == codes.DIGIT else codes.WORD
+            end, letters_end = read_word(chars, position, table, specials, letters, start)
+            closed = end
+        else:
+            kind, end, letters_end = _read_other(chars, position, table, letters, start)
+            closed = end
+            if char_class == codes.PERIOD or char_class == codes.STOP:
+                letter, end, closed, stops = read_stops(chars, position, table)
+                letters[start], letters_end = letter, start + 1
+            if kind == codes.PUNCTUATION:
+                if state != _OPEN:
+                    leads = char_class != codes.BULLET and not stops
+                    if opener < 0 and leads and class_at(chars, end, table) <= codes.SOLO:
+                        opener = position
+                    position = end
+                    continue
+                after_word = spans[n_tokens - 1, 1] == position and end == position + 1
+                if after_word and char_class == codes.PERIOD:
+                    role = role_of(specials, keys[n_tokens - 1])
+                    silent = is_abbreviation_period(chars, position, table, role)
+                else:
+                    hyphen = after_word and letters[start] == ord("-")
+                    silent = char_class == codes.APOSTROPHE or (
+                        hyphen and class_at(chars, end, table) <= codes.DIGIT
+                    )
+                if silent:
+                    sentence_spans[n_sentences - 1, 1] = position = end
+                    continue
+                if letters[start] == ord(":"):
+                    item = skip_blanks(chars, end, table)
+                    stops = folded_at(chars, item, table) == ord("1") and (
+                        list_marker_length(chars, item, table) == 2
+                    )
+
+        # A face after the full stop comments on the sentence before it.
+        trails = state == _STOPPED and kind == codes.SYMBOL and char_class != codes.SIGN
+        if state != _OPEN and not trails:
+            sentence_offsets[n_sentences] = n_tokens
+            sentence_spans[n_sentences, 0] = position if opener < 0 else opener
+            n_sentences += 1
+            state, opener = _OPEN, -1
+        n_tokens = _emit(chars, position, end, kind, letters_end, specials, tokens, n_tokens)
+        sentence_spans[n_sentences - 1, 1] = position = closed
+        if stops:
+            state = _STOPPED
+    return n_tokens, n_sentences
+
+
+@inline
+def _read_other(
+    chars: np.ndarray, position: int, table: np.ndarray, letters: np.ndarray, start: int
+) -> tuple[int, int, int]:
+    """Spell a token that is no run of letters; return its kind and its ends in text and letters."""
+    face = emoticon_length(chars, position, table)
+    if face:
+        letters[start], letters[start + 1] = ord(":"), folded_at(chars, position + face - 1, table)
+        return codes.SYMBOL, position + face, start + 2
+    char_class = class_at(chars, position, table)
+    letters_end = append_folded(chars[position], table, letters, start, start)
+    end = position + 1
+    if char_class == codes.SOLO:
+        while class_at(chars, end, table) == codes.MARK:
+            letters_end = append_folded(chars[end], table, letters, start, letters_end)
+            end += 1
+        return codes.WORD, end, letters_end
+    if char_class >= codes.PICTURE:
+        # Skin tones and variation selectors belong to the span, though not to the token.
+        while char_class == codes.PICTURE and class_at(chars, end, table) == codes.IGNORED:
+            end += 1
+        return codes.SYMBOL, end, letters_end
+    while end < len(chars) and chars[end] == chars[position]:
+        end += 1
+    return codes.PUNCTUATION, end, letters_end
+
+
+@inline
+def _emit(
+    chars: np.ndarray,
+    position: int,
+    end: int,
+    kind: int,
+    letters_end: int,
+    specials: np.ndarray,
+    tokens: tuple[np.ndarray, ...],
+    n_tokens: int,
+) -> int:
+    """Record the token just spelled; a contraction becomes two, its stem and "not"."""
+    keys, kinds, spans, letters, letter_offsets = tokens
+    start = letter_offsets[n_tokens]
+    key = word_key(letters, start, letters_end)
+    if letters_end - start >= 4 and letters[letters_end - 1] == ord("t"):
+        before = letters[letters_end - 2]
+        row = special_row(specials, key) if before == ord("n") or before == ord("o") else 0
+        if specials[row, codes.ROLE] == codes.CONTRACTION:
+            cut = end - 1
+            while cut > position + 1 and chars[cut] | 32 != ord("n"):
+                cut -= 1
+            length = 0
+            while specials[row, codes.STEM + length]:
+                letters[start + length] = specials[row, codes.STEM + length]
+                length += 1
+            keys[n_tokens], kinds[n_tokens] = word_key(letters, start, start + length), kind
+            spans[n_tokens, 0], spans[n_tokens, 1] = position, cut - (chars[cut - 1] == ord(" "))
+            n_tokens += 1
+            position, start, letters_end = cut, start + length, start + length + 3
+            letter_offsets[n_tokens] = start
+            letters[start], letters[start + 1], letters[start + 2] = ord("n"), ord("o"), ord("t")
+            key = word_key(letters, start, letters_end)
+    keys[n_tokens], kinds[n_tokens] = key, kind
+    spans[n_tokens, 0], spans[n_tokens, 1] = position, end
+    letter_offsets[n_tokens + 1] = letters_end
+    return n_tokens + 1

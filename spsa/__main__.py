@@ -1,0 +1,3 @@
+from spsa.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Negative, neutral or positive: PSA, S-PSA and the default model built on them."""

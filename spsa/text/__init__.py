@@ -1,0 +1,1 @@
+"""From strings to the one corpus of flat arrays that every model reads."""

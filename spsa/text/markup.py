@@ -1,0 +1,37 @@
+"""HTML tags, entities and escaped line breaks that exports leave in review text."""
+
+import html
+import re
+
+_PADDING = "\u2060"  # Invisible, and skipped by the scanner.
+_PARAGRAPH = "\u2029"
+_BLOCK = "br|p|div|li|ul|ol|h[1-6]|hr|tr|td|table|blockquote"
+_INLINE = "b|i|u|em|strong|span|a|font|small|sup|sub|img"
+# Only known tags with well-formed attributes count, so "<50 euros" and "a <b and c> d" stay text.
+_MARKUP = re.compile(
+    rf"""</?(?:(?P<block>{_BLOCK})|{_INLINE})
+        (?:\s{{1,9}}[\w-]{{1,40}}=(?:"[^"<>]{{0,999}}"|'[^'<>]{{0,999}}'|[^\s<>]{{1,999}})){{0,20}}+
+        \s{{0,9}}/?>
+    |&(?:amp;)?(?P<entity>\#?\w{{1,10}};)
+    |\\(?P<escape>n)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def mask_markup(text: str) -> str:
+    """Replace markup by what it means, padded so that every other character keeps its place."""
+    return _MARKUP.sub(_meaning, text) if "<" in text or "&" in text or "\\n" in text else text
+
+
+def plain_text(text: str) -> str:
+    """Text as a reader of the web page saw it."""
+    return mask_markup(text).replace(_PADDING, "").replace(_PARAGRAPH, "\n")
+
+
+def _meaning(match: re.Match[str]) -> str:
+    meaning = ""
+    if match.lastgroup == "entity":
+        meaning = html.unescape("&" + match["entity"])
+    elif match.lastgroup:
+        meaning = _PARAGRAPH
+    return meaning.ljust(len(match[0]), _PADDING)
