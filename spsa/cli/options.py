@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spsa.errors import InputError
+from spsa.tables.options import ALL_ROLES, ReadOptions
+
+SeedOption = Annotated[
+    int, typer.Option("--seed", min=0, max=2**32 - 1, help="The same seed gives the same result.")
+]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", help="Threads to use; every core if left out.")
+]
+LabelsOption = Annotated[
+    Path | None,
+    typer.Option("--labels", help="Sentences labelled negative, neutral or positive."),
+]
+WordListOption = Annotated[
+    list[Path] | None,
+    typer.Option("--word-list", help="Words with scores, as `spsa lexicon` writes. Repeatable."),
+]
+
+Command = Callable[..., None]
+
+# Field of ReadOptions: the role that it belongs to, what its value looks like, and its help.
+_READ_FLAGS = {
+    "text_columns": (None, "NAME", "The column of text. Repeat it to join several."),
+    "title_column": ("title", "NAME", "The column of titles, or 'none'."),
+    "rating_column": ("rating", "NAME", "The column of ratings, or 'none'."),
+    "rating_scale": ("rating", "LOW-HIGH", "The worst and best possible rating, such as 1-10."),
+    "date_column": ("date", "NAME", "The column of dates, or 'none'."),
+    "date_order": ("date", "ORDER", "How to read 03/04/2024: dmy, mdy or ymd."),
+    "group_column": ("group", "NAME", "The column to compare by (hotel, product), or 'none'."),
+    "worksheet": (None, "NAME", "The sheet of a workbook, by name or position."),
+    "encoding": (None, "NAME", "The encoding of a text file, such as cp1250."),
+}
+
+
+def with_read_options(roles: Sequence[str] = ALL_ROLES) -> Callable[[Command], Command]:
+    """Show a command's `choices: ReadOptions` parameter to Typer as one flag per field."""
+    flags = [
+        _flag(field, metavar, help_text)
+        for field, (role, metavar, help_text) in _READ_FLAGS.items()
+        if role is None or role in roles
+    ]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            given = {flag.name: value for flag in flags if (value := arguments.pop(flag.name))}
+            if "rating_scale" in given:
+                given["rating_scale"] = _parse_scale(given["rating_scale"])
+            command(choices=ReadOptions(**given), **arguments)
+
+        own = inspect.signature(command, eval_str=True).parameters.values()
+        parameters = [parameter for parameter in own if parameter.name != "choices"] + flags
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _flag(field: str, metavar: str, help_text: str) -> inspect.Parameter:
+    option = typer.Option(
+        "--" + field.removesuffix("s").replace("_", "-"),
+        metavar=metavar,
+        help=help_text,
+        rich_help_panel="Reading the files (worked out if left out)",
+    )
+    repeated = field == "text_columns"
+    annotation = Annotated[list[str] | None, option] if repeated else Annotated[str | None, option]
+    return inspect.Parameter(
+        field, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def _parse_scale(text: str) -> tuple[float, float]:
+    number = r"(-?\d+(?:\.\d+)?)"
+    match = re.fullmatch(rf"{number}\s*(?:-|–|,|:|\.\.|to|\s)\s*{number}", text.strip())
+    if not match:
+        raise InputError(f"--rating-scale takes two numbers, such as 1-10, not {text!r}.")
+    return float(match[1]), float(match[2])
