@@ -1,0 +1,1 @@
+"""Kernels of the Gibbs sampler and of prediction from its word distributions."""
