@@ -1,0 +1,238 @@
+"""Choosing which column is which: by name, checked against the content, or by content alone."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import polars as pl
+
+from spsa.errors import InputError
+from spsa.tables import dates, names
+from spsa.tables.options import ReadOptions
+from spsa.tables.ratings import is_blank, parse_rating
+from spsa.tables.table import Table, filled
+
+_PROSE_WORDS = 3
+_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S*\pL\S*?(?:\s|$)"
+
+
+class Columns(NamedTuple):
+    text: tuple[str, ...] = ()
+    title: str | None = None
+    rating: str | None = None
+    date: str | None = None
+    group: str | None = None
+
+
+class Chooser:
+    """Picks columns of one table. A column that has been picked is not offered again."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.free = table.sample.columns
+        self.notes: list[str] = []
+
+    def choose(self, choices: ReadOptions, roles: Sequence[str]) -> Columns:
+        text = tuple(dict.fromkeys(self.find(name) for name in choices.text_columns))
+        given = {role: getattr(choices, f"{role}_column") for role in roles}
+        found = {
+            role: None if str(name).lower() == "none" else self.find(name)
+            for role, name in given.items()
+            if name is not None
+        }
+        self.free = [name for name in self.free if name not in (*text, *found.values())]
+        if text and "title" in given:
+            found.setdefault("title", None)  # Whoever names the text has said all of it.
+        text = text or self.text()
+        for role in roles:
+            if role not in found:
+                found[role] = getattr(self, role)()
+        return Columns(text, **found)
+
+    def find(self, wanted: str) -> str:
+        """The column that the user means by a name, however it is cased, or by a position."""
+        columns, wanted = self.table.sample.columns, str(wanted)
+        keys: list[Callable[[str], str]] = [str, lambda n: re.sub(r"[\W_]", "", names.fold(n))]
+        for key in keys:
+            if len(found := [name for name in columns if key(name) == key(wanted)]) == 1:
+                return found[0]
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(columns):
+            return columns[int(wanted) - 1]
+        close = get_close_matches(wanted, columns, 1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(columns)}."
+        raise InputError(f"{self.table.name} has no column {wanted!r}. {hint}")
+
+    def text(self) -> tuple[str, ...]:
+        sides = [
+            name
+            for name, fit in self._fits("side").items()
+            if self._words(name) >= (1 if fit.exact else _PROSE_WORDS) or not len(self.values(name))
+        ]
+        if not any(self._words(name) >= 1.5 for name in sides):
+            sides = []
+        ranks = {
+            name: (fit.exact and fit.score > 0, words >= _PROSE_WORDS, words > 0, fit)
+            for name, fit in self._fits("text").items()
+            if name not in sides
+            if (words := self._words(name)) >= _PROSE_WORDS
+            or (fit.exact and not self._mostly(name, _is_value))
+        }
+        if sides:
+            ranks = {name: rank for name, rank in ranks.items() if rank[0]}
+        main = self._best("text", ranks)
+        chosen = [name for name in self.table.sample.columns if name == main or name in sides]
+        self.free = [name for name in self.free if name not in chosen]
+        return tuple(chosen) or (self._text_by_content(),)
+
+    def _text_by_content(self) -> str:
+        words = {
+            name: self._words(name)
+            for name in self.free
+            if not names.is_ruled_out(name) and not self._mostly(name, _is_value)
+        }
+        most = max(words.values(), default=0)
+        enough = most >= _PROSE_WORDS or (most > 0 and self.table.sample.width == 1)
+        unnamed = [name for name, count in words.items() if count and not names.words_of(name)]
+        if enough:
+            words = {name: count for name, count in words.items() if count > most / 2}
+        chosen = self._best("text", dict.fromkeys(words if enough else unnamed, ()))
+        if chosen is None:
+            raise InputError(
+                f"{self.table.name} has no column that looks like review text among"
+                f" {listed(self.table.sample.columns)}. Name it with --text-column."
+            )
+        return chosen
+
+    def title(self) -> str | None:
+        # Some exports call the product's name "title". Reviews' own titles seldom repeat.
+        ranks = {
+            name: fit
+            for name, fit in self._fits("title").items()
+            if self._words(name) and (fit.score > 2 or not self._repeats(name, 4))
+            if not set(self.values(name).str.to_lowercase()) <= {"mr", "mrs", "ms", "miss", "dr"}
+        }
+        return self._best("title", ranks, required=False)
+
+    def rating(self) -> str | None:
+        ranks = {}
+        for name, fit in self._fits("rating").items():
+            rated = self._mostly(name, parse_rating)
+            # A column that is plainly called the rating must not be dropped for its odd values.
+            plainly = fit.exact and {"rating", "star"} & set(names.words_of(name))
+            if (rated and (fit.exact or self._varies(name))) or plainly:
+                verdict = bool({"recommend", "recommended", "voted"} & set(names.words_of(name)))
+                ranks[name] = (rated, not verdict, fit)
+        if not ranks:
+            # In a table whose names mean something, unknown numbers are nights or party sizes.
+            nameless = not any(map(names.is_known, self.table.sample.columns))
+            ranks = {name: (True, True, names.Fit(False, 0)) for name in self._starred(nameless)}
+        return self._best("rating", ranks)
+
+    def _starred(self, bare_numbers: bool) -> list[str]:
+        found = []
+        for name in self.free:
+            if names.is_ruled_out(name) or not self._mostly(name, parse_rating):
+                continue
+            cells = self.values(name)
+            values = [rating.value for cell in cells if (rating := parse_rating(cell))]
+            counting = len(values) > 2 and values == [values[0] + i for i in range(len(values))]
+            bare = bare_numbers and min(values) >= 1 and max(values) <= 10 and not counting
+            marked = cells.str.contains(r"[★⭐]|(/|of|von|sur) ?(5|10)\b|(?i)star|bubble").all()
+            if (bare or marked) and self._varies(name):
+                found.append(name)
+        return found
+
+    def date(self) -> str | None:
+        def is_date(name: str) -> bool:
+            cells = self.values(name).head(100).to_frame("cell")
+            days = cells.select(dates.without_times(pl.col("cell"))).to_series()
+            return sum(bool(dates.readings(day)) for day in days) > len(days) / 2
+
+        fits = self._fits("date")
+        ranks = {name: fit for name, fit in fits.items() if is_date(name)}
+        if not ranks:
+            written = r"^\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b|^\d{4}-\d\d-\d\dT"
+            ranks = {
+                name: names.Fit(False, 0)
+                for name in self.free
+                if not names.is_ruled_out(name)
+                if self.values(name).str.contains(written).any() and is_date(name)
+            }
+        unread = [
+            n for n, fit in fits.items() if fit.exact and fit.score > 0 and len(self.values(n))
+        ]
+        if unread and not ranks:
+            self.notes.append(f"{unread[0]!r} does not hold calendar dates, so it is not used")
+        return self._best("date", ranks, required=False)
+
+    def group(self) -> str | None:
+        ranks = {
+            name: fit
+            for name, fit in self._fits("group").items()
+            if len(self.values(name))
+            # On review sites a bare "location" is where the reviewer lives, or a rating of it.
+            if names.words_of(name) != ("location",)
+            or (self._repeats(name, 10) and not self._mostly(name, _is_value) and self._anonymous())
+        }
+        return self._best("group", ranks, required=False)
+
+    def named(self, role: str) -> str | None:
+        """The column whose name is exactly a name for `role`."""
+        return self._best(role, {name: fit for name, fit in self._fits(role).items() if fit.exact})
+
+    def by_content(self, role: str, test: Callable[[str], object]) -> str | None:
+        return self._best(role, {name: () for name in self.free if self._mostly(name, test)})
+
+    def values(self, name: str) -> pl.Series:
+        return filled(self.table.sample[name])
+
+    def _best(self, role: str, ranks: dict[str, tuple], required: bool = True) -> str | None:
+        """The top of `ranks`. Columns that tie and differ are an error if the role matters much."""
+        if not ranks:
+            return None
+        top = max(ranks.values())
+        first, *rivals = (name for name, rank in ranks.items() if rank == top)
+        if any(not self.values(name).equals(self.values(first)) for name in rivals):
+            candidates = listed([first, *rivals])
+            if required:
+                advice = f"Choose with --{role}-column" if role in Columns._fields else "Keep one"
+                advice += " (repeat it to read several)." if role == "text" else "."
+                raise InputError(
+                    f"{self.table.name} has several columns that could be the {role}:"
+                    f" {candidates}. {advice}"
+                )
+            self.notes.append(f"the {role} could be any of {candidates}; see --{role}-column")
+        self.free = [name for name in self.free if name != first]
+        return first
+
+    def _fits(self, role: str) -> dict[str, names.Fit]:
+        return {name: fit for name in self.free if (fit := names.fit(name, role))}
+
+    def _words(self, name: str) -> float:
+        """Words in the average filled cell."""
+        counts = self.values(name).head(200).str.head(1000).str.count_matches(_WORD)
+        return counts.sum() / max(len(counts), 1)
+
+    def _mostly(self, name: str, test: Callable[[str], object]) -> bool:
+        cells = [cell for cell in self.values(name).head(200) if not is_blank(cell)]
+        return sum(bool(test(cell)) for cell in cells) > len(cells) / 2
+
+    def _repeats(self, name: str, times: int) -> bool:
+        return self.values(name).n_unique() * times <= len(self.values(name))
+
+    def _varies(self, name: str) -> bool:
+        return self.values(name).n_unique() > 1
+
+    def _anonymous(self) -> bool:
+        return not any(map(names.is_personal, self.table.sample.columns))
+
+
+def _is_value(cell: str) -> bool:
+    """Whether a cell is a number, a rating or a date rather than words."""
+    return bool(re.fullmatch(r"[\d\s.,:/TZ+-]+|true|false", cell, re.I) or parse_rating(cell))
+
+
+def listed(columns: Sequence[str]) -> str:
+    shown = ", ".join(repr(name[:40]) for name in columns[:20])
+    return shown + (f" and {len(columns) - 20} more" if len(columns) > 20 else "")

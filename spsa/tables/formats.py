@@ -1,0 +1,69 @@
+"""Opening a source as tables. The content decides the format, since names often mislead."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from spsa.errors import InputError
+from spsa.tables.delimited import open_delimited
+from spsa.tables.frames import open_frame, open_parquet
+from spsa.tables.json_records import open_json
+from spsa.tables.options import ReadOptions
+from spsa.tables.source import Source, find_sources
+from spsa.tables.table import Table
+
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([{\[\]]|"(\\.|[^"\\])*"\s*[,\]]))')
+_NOT_TABLES = {
+    rb"%PDF-": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \0]": (
+        "an archive; unpack it first"
+    ),
+    rb"(?i:(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table))": "a web page or XML; save it as CSV",
+    rb"\{\\rtf": "rich text; save it as plain text",
+    rb"SQLite format 3\0": "a database; export the reviews as CSV",
+    rb'(?s:.{8})\{"__metadata__"': "a model",
+}
+
+
+def open_tables(sources: Any, choices: ReadOptions) -> Iterator[Table]:
+    """The tables in a path, a folder, a data frame or a list of those. Each file counts once."""
+    seen = set()
+    for item in sources if isinstance(sources, list | tuple) else [sources]:
+        if not isinstance(item, str | os.PathLike):
+            yield open_frame(item)
+            continue
+        for source in find_sources(item, choices.encoding):
+            identity = source.path.resolve() if source.path else source.name
+            if identity not in seen:
+                seen.add(identity)
+                yield from _open(source, choices)
+
+
+def _open(source: Source, choices: ReadOptions) -> list[Table]:
+    head = source.head()
+    if head.startswith(b"PAR1") and (b"\0" in head or source.suffix == ".parquet"):
+        return [open_parquet(source)]
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from spsa.tables.workbook import open_workbook
+
+        return open_workbook(source, choices.worksheet)
+    for start, kind in _NOT_TABLES.items():
+        if re.match(start, head):
+            raise InputError(f"{source.name} is not a table: it is {kind}.")
+    if source.suffix in (".parquet", ".pq", ".xlsx"):
+        raise InputError(f"{source.name} is damaged, or is not what its name says.")
+    text, complete = source.text_head()
+    if len(re.findall(r"[\0-\x08\x0e-\x19]", text[:4096])) > 3 + len(text[:4096]) // 50:
+        raise InputError(f"{source.name} is not a table or text.")
+    if _JSON_START.match(text) or (
+        text.strip() and source.suffix in (".json", ".jsonl", ".ndjson")
+    ):
+        table = open_json(source, text)
+    else:
+        table = open_delimited(source, text, complete)
+    if not choices.encoding and not (source.encoding or "utf").startswith("utf"):
+        note = f"read as {source.encoding}; if letters look wrong, give --encoding"
+        table = table._replace(notes=[*table.notes, note])
+    return [table]

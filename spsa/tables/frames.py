@@ -1,0 +1,126 @@
+"""Typed columns as strings: Parquet files, and pandas and polars frames."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from spsa.errors import InputError
+from spsa.tables.source import Source
+from spsa.tables.table import (
+    BATCH_ROWS,
+    SAMPLE_ROWS,
+    Table,
+    loaded_table,
+    numbered,
+    strings,
+    unique_names,
+)
+
+MAX_PIPED_BYTES = 1 << 30
+# A part holds about this many bytes of text, so that memory does not grow with the file.
+PART_BYTES = 64 << 20
+
+
+@dataclass(frozen=True)
+class ParquetRows:
+    name: str
+    path: Path
+    start: int
+    n_rows: int
+
+    def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
+        with _reading(self.name):
+            rows = _scan(self.path).slice(self.start, self.n_rows)
+            columns = _as_strings(rows.collect_schema())
+            frame = rows.select(columns[name] for name in names).collect()
+        return numbered(frame, self.start + 1).iter_slices(BATCH_ROWS)
+
+
+def open_parquet(source: Source) -> Table:
+    with _reading(source.name):
+        if source.path is None or source.name.lower().endswith(".gz"):
+            content = source.whole(MAX_PIPED_BYTES, "piped or gzipped Parquet")
+            return open_frame(pl.read_parquet(io.BytesIO(content)), source.name)
+        rows = _scan(source.path)
+        sample = (
+            rows.head(SAMPLE_ROWS).select(_as_strings(rows.collect_schema()).values()).collect()
+        )
+        n_rows = rows.select(pl.len()).collect().item()
+    row_bytes = int(sample.estimated_size() / max(sample.height, 1)) + 32
+    step = max(PART_BYTES // row_bytes, 1)
+    parts = [ParquetRows(source.name, source.path, at, step) for at in range(0, n_rows, step)]
+    return Table(source.name, sample, parts)
+
+
+def open_frame(frame: Any, name: str = "the data frame") -> Table:
+    if isinstance(frame, pl.LazyFrame):
+        frame = frame.collect()
+    if isinstance(frame, pl.DataFrame):
+        return loaded_table(name, frame.select(_as_strings(frame.schema).values()))
+    if not hasattr(frame, "iloc") or frame.ndim != 2:
+        raise InputError(
+            f"Expected a path or a pandas or polars data frame, not {type(frame).__name__}."
+        )
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    # By way of Python objects, because polars' own conversion needs pyarrow and uniform columns.
+    columns = [
+        strings(column, _pandas_strings(frame.iloc[:, index]))
+        for index, column in enumerate(unique_names(frame.columns))
+    ]
+    return loaded_table(name, pl.DataFrame(columns))
+
+
+def _pandas_strings(column: Any) -> list[str | None]:
+    missing = column.isna().tolist()
+    return [
+        None if gap else str(value) for value, gap in zip(column.tolist(), missing, strict=True)
+    ]
+
+
+def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
+    """An expression for each column that can be a string, with those of structs as `outer.inner`."""
+
+    def leaves(name: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:
+        if isinstance(dtype, pl.Struct):
+            for field in dtype.fields:
+                yield from leaves(f"{name}.{field.name}", column.struct[field.name], field.dtype)
+        elif dtype == pl.List(pl.String):
+            yield name, column.list.join("\n")
+        elif dtype == pl.Datetime:
+            yield name, column.dt.date().cast(pl.String)
+        elif dtype.is_float():
+            yield name, column.fill_nan(None).cast(pl.String)
+        elif not dtype.is_nested() and dtype not in (pl.Object, pl.Duration):
+            yield (
+                name,
+                column.cast(pl.String, strict=False) if dtype != pl.Binary else _text(column),
+            )
+
+    found = [
+        leaf for i, (n, dtype) in enumerate(schema.items()) for leaf in leaves(n, pl.nth(i), dtype)
+    ]
+    names = unique_names(name for name, _ in found)
+    return {name: column.alias(name) for name, (_, column) in zip(names, found, strict=True)}
+
+
+def _text(column: pl.Expr) -> pl.Expr:
+    """Older writers store text as bytes, but a column of bytes may as well be pictures."""
+    return column.map_elements(lambda value: value.decode(errors="replace"), pl.String)
+
+
+def _scan(path: Path) -> pl.LazyFrame:
+    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        raise InputError(f"{name} is a truncated or damaged Parquet file.") from None

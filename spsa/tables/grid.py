@@ -1,0 +1,82 @@
+"""Finding the header among the first rows of a spreadsheet or a delimited file."""
+
+import re
+from collections.abc import Sequence
+from statistics import median_high
+from typing import NamedTuple
+
+import polars as pl
+
+from spsa.tables import names
+from spsa.tables.table import EMPTY, PROBLEM, ROW, unique_names
+
+Row = Sequence[str | None]
+
+HEADER_ROWS = 30
+_NUMERIC = re.compile(r"[-+★☆]?[\d★☆][\d\s.,:/TZ+★☆-]*")
+
+
+class Header(NamedTuple):
+    names: list[str]
+    n_rows: int  # Rows before the data: any title, and the header itself.
+    n_known: int  # Names that were recognised.
+    present: bool
+
+    def notes(self) -> list[str]:
+        if not self.present:
+            return ["no header row was found, so the columns are numbered"]
+        return [f"the header is in row {self.n_rows}"] if self.n_rows > 1 else []
+
+
+def find_header(rows: Sequence[Row]) -> Header:
+    cells = [[(cell or "").strip() for cell in row] for row in rows]
+    widths = [sum(map(bool, row)) for row in cells]
+    if not any(widths):
+        return Header([], len(rows), 0, True)
+    usual = median_high(width for width in widths if width)
+    top = next(index for index, width in enumerate(widths) if width >= usual)
+    known = [
+        0 if any(map(_NUMERIC.fullmatch, row[1:2])) and width < 3 else sum(map(names.is_known, row))
+        for row, width in zip(cells[: top + HEADER_ROWS], widths, strict=False)
+    ]
+    # A lone known word further down is a review that says "Hotel", unless a gap sets it apart.
+    candidates = [
+        index
+        for index, count in enumerate(known)
+        if count > 1
+        or (count and widths[index] >= usual and (index == top or not widths[index - 1]))
+    ]
+    if candidates:
+        index = max(candidates, key=lambda i: (known[i], widths[i], any(widths[i + 1 : i + 2])))
+    else:
+        index = top
+        if not _is_header(cells[top], cells[top + 1 :]):
+            start = next(i for i, width in enumerate(widths) if width)
+            width = median_high(len(row) for row in cells if any(row))
+            return Header(unique_names([None] * width), start, 0, False)
+    return Header(unique_names(cells[index]), index + 1, known[index], True)
+
+
+def _is_header(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of unknown words differs from the rows under it as names differ from data."""
+    columns = [[other[i] for other in below if other[i : i + 1] > [""]] for i in range(len(row))]
+    for cell, column in zip(row, columns, strict=True):
+        if _NUMERIC.fullmatch(cell) or cell in column:
+            return False
+    if any(
+        c and cell and all(map(_NUMERIC.fullmatch, c)) for cell, c in zip(row, columns, strict=True)
+    ):
+        return True
+    if len(row) == 1:
+        return row[0].endswith("?") or bool(names.fit(row[0], "text") and len(row[0].split()) < 4)
+    return all(cell.endswith("?") or (len(cell.split()) < 4 and cell[-1:] != ".") for cell in row)
+
+
+def under_header(frame: pl.DataFrame, header: Header, wanted: Sequence[str]) -> pl.DataFrame:
+    """The wanted columns of numbered rows that hold the header's columns by position."""
+    cells = [pl.nth(index).str.strip_chars() for index in range(len(header.names))]
+    return frame.filter(pl.col(ROW) > header.n_rows).select(
+        *(name for name in (ROW, PROBLEM) if name in frame.columns),
+        pl.all_horizontal(cell.fill_null("") == "" for cell in cells).alias(EMPTY),
+        *(pl.nth(header.names.index(name)).alias(name) for name in wanted),
+    )

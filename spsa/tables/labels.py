@@ -1,0 +1,163 @@
+"""Reading sentences with their labels, also from a sheet that has been only partly filled in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from spsa.errors import InputError
+from spsa.tables import names
+from spsa.tables.columns import Chooser, Columns, listed
+from spsa.tables.conventions import counted
+from spsa.tables.formats import open_tables
+from spsa.tables.options import ReadOptions
+from spsa.tables.output import unguard_formulas
+from spsa.tables.partitions import EMPTY_ROW, NO_TEXT, Partition
+from spsa.tables.ratings import is_blank
+from spsa.tables.table import Table
+
+_SPELLINGS = (
+    "negative neg - bad negativ négatif negativo negativa negatief negatywny 负面 消极 差评 負面",
+    "neutral neu neut neutre neutro neutra neutrale neutraal neutralny 中性 中立 中评",
+    "positive pos + good positiv positif positivo positiva positief pozytywny 正面 积极 好评",
+)
+_CODES = {word: code for code, words in enumerate(_SPELLINGS) for word in names.fold(words).split()}
+_NUMBERS = {
+    f"{sign}{abs(number)}{tail}": number
+    for sign, number in (("-", -1), ("", 0), ("", 1), ("+", 1), ("", 2))
+    for tail in ("", ".0", ",0", ".00", ",00")
+}
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    """The rows that have a label. Codes are 0 for negative, 1 for neutral and 2 for positive."""
+
+    name: str
+    texts: list[str]
+    codes: np.ndarray
+    rows: np.ndarray
+    review_ids: list[str] | None
+    random: np.ndarray | None  # Whether the sentence was picked at random, not by the model.
+    n_blank: int
+    columns: tuple[str, str]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def describe(self) -> str:
+        negative, neutral, positive = np.bincount(self.codes, minlength=3)
+        blank = f"; {counted(self.n_blank, 'row')} without a label" if self.n_blank else ""
+        return (
+            f"Read {counted(len(self), 'label')} from {self.name}: {negative:,} negative,"
+            f" {neutral:,} neutral, {positive:,} positive{blank}.\n"
+            f"  text: {self.columns[0]!r}, label: {self.columns[1]!r}"
+        )
+
+
+def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
+    """Read a path, a folder or a data frame. Of `choices`, the text column and file options count."""
+    choices = choices or ReadOptions()
+    tables = list(open_tables(source, choices))
+    name = tables[0].name if len(tables) == 1 else counted(len(tables), "file")
+    read = [_read(table, choices) for table in tables if table.sample.height]
+    if not read:
+        raise InputError(f"There are no rows in {name}.")
+    rows = pl.concat([frame for frame, _ in read], how="diagonal")
+    labelled = rows.drop_nulls("code")
+    if labelled.is_empty():
+        raise InputError(
+            f"{name} has no labels yet. Write negative, neutral or positive in the column"
+            f" {read[0][1][1]!r}."
+        )
+    ids = random = None
+    if "review_id" in rows.columns:
+        # A sentence of no known review stands alone, so that it is grouped with no other.
+        alone = pl.format("row {}", pl.int_range(pl.len()))
+        known = unguard_formulas(pl.col("review_id")).replace("", None)
+        ids = labelled.select(pl.coalesce(known, alone)).to_series().to_list()
+    if "picked" in rows.columns:
+        random = (labelled["picked"].str.to_lowercase() == "random").fill_null(False).to_numpy()
+    return LabelTable(
+        name,
+        labelled.select(unguard_formulas(pl.col("text")))["text"].to_list(),
+        labelled["code"].to_numpy(writable=True),
+        labelled["row"].to_numpy(),
+        ids,
+        random,
+        rows.height - labelled.height,
+        read[0][1],
+    )
+
+
+def _read(table: Table, choices: ReadOptions) -> tuple[pl.DataFrame, tuple[str, str]]:
+    chooser = Chooser(table)
+    by_words = {names.words_of(name): name for name in table.sample.columns}
+    label = chooser.named("label") or chooser.by_content("label", lambda c: _key(c) in _CODES)
+    if label is None and table.sample.width == 2 and not any(by_words):
+        label = chooser.by_content("label", lambda cell: _key(cell) in _NUMBERS)
+    if label is None:
+        raise InputError(
+            f"{table.name} has no column of labels among {listed(table.sample.columns)}."
+            " Call it 'label'."
+        )
+    extras = {"label": label}
+    beside_text = ("sentence",) in by_words or ("text",) in by_words
+    review_id = by_words.get(("review", "id")) or (beside_text and by_words.get(("review",)))
+    if review_id:
+        extras["review_id"] = review_id
+    if ("picked",) in by_words:
+        extras["picked"] = by_words["picked",]
+    chooser.free = [name for name in chooser.free if name not in extras.values()]
+    text = tuple(map(chooser.find, choices.text_columns)) or chooser.text()
+    parts = [Partition(table.name, part, Columns(text), extras).read() for part in table.parts]
+    rows = pl.concat(parts).filter(
+        pl.col("skipped").ne_missing(EMPTY_ROW) & (pl.col("label") != label)
+    )
+    rows = rows.with_columns(code=_codes(rows, table.name))
+    unusable = (pl.col("skipped") != NO_TEXT) | (
+        pl.col("code").is_not_null() & (pl.col("text") == "")
+    )
+    for row, reason in rows.filter(unusable)["row", "skipped"].rows():
+        raise InputError(
+            f"{table.name}, row {row}: {reason.replace(NO_TEXT, 'a label but no text.')}"
+        )
+    return rows, (" + ".join(text), label)
+
+
+def _key(cell: str) -> str:
+    return (
+        names.fold(cell).replace("−", "-").strip().lstrip("'").removeprefix("__label__").rstrip(".")
+    )
+
+
+def _codes(rows: pl.DataFrame, name: str) -> pl.Expr:
+    usable = rows.filter(pl.col("skipped").fill_null(NO_TEXT) == NO_TEXT)
+    codes, numbers = {}, {}
+    for cell, row in usable.unique("label", keep="first", maintain_order=True)[
+        "label", "row"
+    ].rows():
+        key = _key(cell)
+        if key in _CODES:
+            codes[cell] = _CODES[key]
+        elif key in _NUMBERS:
+            numbers[cell] = _NUMBERS[key]
+        elif not is_blank(cell):
+            raise InputError(
+                f"{name}, row {row}: {cell[:40]!r} is not a label. Write negative, neutral or"
+                " positive (or -1, 0, 1), or leave it blank."
+            )
+    # A dash among words may as well mean "passed over"; beside a plus it is a minus.
+    if "+" not in map(_key, codes):
+        codes = {cell: code for cell, code in codes.items() if _key(cell) != "-"}
+    used = set(numbers.values())
+    if used and ((-1 in used) == (2 in used) or used == {1, 2}):
+        raise InputError(
+            f"The labels {' and '.join(map(str, sorted(used)))} in {name} are ambiguous: numbers"
+            " must be -1/0/1 or 0/1/2, and show which. Write negative, neutral and positive instead."
+        )
+    codes |= {cell: number + (-1 in used) for cell, number in numbers.items()}
+    if not codes:
+        return pl.lit(None, pl.Int8)
+    return pl.col("label").replace_strict(codes, default=None, return_dtype=pl.Int8)
