@@ -1,66 +1,137 @@
-"""The uncollapsed Gibbs sampler."""
+"""The paper's uncollapsed Gibbs sampler, from documents and a schedule to a posterior."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral, Real
 
 import numpy as np
 
+from spsa.errors import FitWarning, InputError
+from spsa.progress import progress
 from spsa.sampling import diagnostics
+from spsa.sampling.chains import Chains, Documents
+from spsa.sampling.diagnostics import R_HAT_LIMIT, Diagnostics
 from spsa.shards import Shards
 
+__all__ = ["Documents", "Posterior", "Schedule", "sample_posterior"]
 
-@dataclass
-class Documents:
-    tokens: np.ndarray
-    offsets: np.ndarray
-    prior: np.ndarray
-    first_document: int = 0
+# An automatic run has these limits, which count draws: that is, sweeps after thinning.
+_FIRST_BURN_IN = 24
+_FEWEST_DRAWS = 24
+_MOST_DRAWS = (128, 512, 2048)
 
 
 @dataclass
 class Schedule:
+    """How long to sample. None picks that length: until R-hat is under 1.05, or up to a cap."""
+
     n_chains: int = 4
     burn_in: int | None = None
-    n_sweeps: int | None = None
+    n_sweeps: int | None = None  # after the burn-in
     thin: int = 1
 
+    def __post_init__(self) -> None:
+        for name, least in ("n_chains", 1), ("burn_in", 0), ("n_sweeps", 1), ("thin", 1):
+            value = getattr(self, name)
+            if value is None and name in ("burn_in", "n_sweeps"):
+                continue
+            if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+                raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+            setattr(self, name, int(value))
 
-@dataclass
+
+@dataclass(eq=False)
 class Posterior:
-    phi: np.ndarray
-    phi_std: np.ndarray
-    word_counts: np.ndarray
-    theta: Shards
-    diagnostics: diagnostics.Diagnostics
+    phi: np.ndarray  # (3, V) means
+    phi_std: np.ndarray  # (3, V) standard deviations
+    word_counts: np.ndarray  # (3, V) mean number of each word's tokens in each class
+    theta: Shards  # (D, 3) means a shard
+    diagnostics: Diagnostics
 
 
-def _start(shard):
-    return shard.prior.astype(float)
+def sample_posterior(
+    shards: Shards,
+    n_words: int,
+    beta: float,
+    schedule: Schedule,
+    seed: int,
+    *,
+    n_jobs: int | None = None,
+    verbose: bool | None = None,
+) -> Posterior:
+    """Sample φ and θ given shards of `Documents`. Neither the cuts nor `n_jobs` change a bit."""
+    if not isinstance(beta, Real) or not 1e-9 <= beta <= 1e9:
+        raise InputError(f"beta must be a positive number, from 1e-9 to 1e9, not {beta!r}.")
+    if n_words < 1:
+        raise InputError("There are no words to learn from.")
+    chains = Chains(shards, int(n_words), float(beta), schedule.n_chains, seed, n_jobs)
+    burn_in, n_sweeps = schedule.burn_in, schedule.n_sweeps
+    total = None if burn_in is None or n_sweeps is None else burn_in + n_sweeps
+    with progress("Sampling", total, verbose) as advance:
+        burn_in = _follow(schedule, chains, advance)
+
+    traces = chains.traces()
+    report = Diagnostics(
+        diagnostics.by_trace(diagnostics.r_hat(traces)),
+        diagnostics.by_trace(diagnostics.effective_sample_size(traces)),
+        burn_in,
+        chains.n_sweeps - burn_in,
+        schedule.n_chains,
+        diagnostics.chains_agree(chains.word_counts_by_chain()),
+    )
+    _warn_of_doubts(report)
+    word_counts, phi, squares = chains.word_moments()
+    return Posterior(phi, np.sqrt((squares - phi**2).clip(0)), word_counts, chains.theta(), report)
 
 
-def _sweep(shard, shapes, phi, key):
-    rng = np.random.default_rng([*key, shard.first_document])
-    rows = np.repeat(np.arange(len(shapes)), np.diff(shard.offsets))
-    weights = ((rng.standard_gamma(shapes) + 1e-30)[rows] * phi.T[shard.tokens]).cumsum(1)
-    z = (rng.random(len(rows))[:, None] * weights[:, 2:] > weights[:, :2]).sum(1)
-    counts = np.bincount(z * phi.shape[1] + shard.tokens, minlength=phi.size).reshape(3, -1)
-    return shard.prior + np.bincount(rows * 3 + z, minlength=shapes.size).reshape(-1, 3), counts
+def _follow(schedule: Schedule, chains: Chains, advance: Callable[[float], None]) -> int:
+    """Run the chains to the end of the schedule, and return the length of the burn-in."""
+    thin = schedule.thin
+
+    def run(n_sweeps: int, keep: bool) -> None:
+        for sweep in range(n_sweeps):
+            chains.sweep(keep and (n_sweeps - 1 - sweep) % thin == 0)
+            advance(1)
+
+    def converges(most_draws: int) -> bool:
+        while chains.n_kept < most_draws:
+            more = max(_FEWEST_DRAWS - chains.n_kept, chains.n_kept // 8)
+            run(thin * min(more, most_draws - chains.n_kept), keep=True)
+            if np.all(diagnostics.r_hat(chains.traces()) < R_HAT_LIMIT):
+                return True
+        return False
+
+    burn_in = _FIRST_BURN_IN if schedule.burn_in is None else schedule.burn_in
+    run(burn_in, keep=False)
+    if schedule.burn_in is None:
+        # A stretch that fails to converge becomes burn-in for a longer one.
+        for most_draws in _MOST_DRAWS:
+            burn_in = chains.n_sweeps
+            chains.forget()
+            if converges(most_draws):
+                break
+    elif schedule.n_sweeps is None:
+        converges(_MOST_DRAWS[-1])
+    if schedule.n_sweeps is not None:
+        burn_in = chains.n_sweeps
+        chains.forget()
+        run(schedule.n_sweeps, keep=True)
+    return burn_in
 
 
-def _theta(shapes):
-    return shapes / shapes.sum(1, keepdims=True)
-
-
-def sample_posterior(shards, n_words, beta, schedule, seed, *, n_jobs=None, verbose=None):
-    """One plain NumPy chain."""
-    burn_in = 5 if schedule.burn_in is None else schedule.burn_in
-    n_sweeps = schedule.n_sweeps or 10
-    rng = np.random.default_rng(seed)
-    states, phi, total = shards.map(_start), np.ones((3, n_words)), 0
-    for sweep in range(burn_in + n_sweeps):
-        states, counts = shards.advance(_sweep, states, phi, (seed, sweep))
-        phi = _theta(rng.standard_gamma(beta + counts) + 1e-30)
-        total = total + counts * (sweep >= burn_in) / n_sweeps
-    phi = _theta(total + beta)
-    unknown = dict.fromkeys(diagnostics.TRACES)
-    report = diagnostics.Diagnostics(unknown, unknown, burn_in, n_sweeps, 1, True)
-    return Posterior(phi, phi / np.sqrt(total + beta), total, states.map(_theta), report)
+def _warn_of_doubts(report: Diagnostics) -> None:
+    worst = max((value for value in report.r_hat.values() if value is not None), default=1)
+    if not report.chains_agree:
+        message = (
+            "The chains disagree on which class is which, so the model is a blur of them. The "
+            "labels and ratings are too weak to hold the classes: try a lower gamma."
+        )
+    elif worst >= R_HAT_LIMIT:
+        message = (
+            f"The chains did not converge in {report.burn_in + report.n_sweeps:,} sweeps: R-hat "
+            f"is {worst:.2f}, and should be under {R_HAT_LIMIT}. Try more burn_in and n_sweeps."
+        )
+    else:
+        return
+    warnings.warn(message, FitWarning, stacklevel=3)

@@ -1,0 +1,224 @@
+"""The documents' half of a sweep: draw each θ, then each token's class.
+
+Chains run in groups of four. A vector over tokens holds four tokens of four chains; a vector over a
+document holds three classes of four chains, and four idle lanes. `words.py` describes the tables.
+"""
+
+import numpy as np
+
+from spsa_kernels.jit import inline, kernel
+from spsa_kernels.sampling.gamma import (
+    BATCH,
+    BOOSTS,
+    LEAST_DRAW,
+    SHAPES,
+    VALUES,
+    draw_gammas,
+    new_workspace,
+)
+from spsa_kernels.sampling.maths import (
+    LANE_NUMBERS,
+    LN2,
+    MANTISSA_MASK,
+    ONE_BITS,
+    exp,
+    log,
+    maximum,
+    random_bits,
+    subkey,
+    uniform,
+)
+from spsa_kernels.sampling.vectors import (
+    Vector,
+    convert,
+    load,
+    load4,
+    load8,
+    quads,
+    splat,
+    store,
+    view,
+    where,
+)
+
+# Log-likelihoods are summed as whole multiples of this, so no order of addition changes them.
+LOG_UNIT = LN2 / 2**20
+_BLOCK = BATCH // 12
+
+_join = quads(0, 1, 2, 3)
+_evens, _odds = quads(0, 2, 4, 6), quads(1, 3, 5, 7)
+_first_pair, _second_pair = quads(0, 4, 1, 5), quads(2, 6, 3, 7)
+_low, _high = quads(0, 1), quads(2, 3)
+_repeat = quads(0, 0, 0, 0)
+_next_class, _last_class = quads(1, 2, 0, 0), quads(2, 0, 1, 1)
+_shift_in = quads(0, 4, 5, 5)
+
+
+@inline
+def _draw_thetas(
+    work: np.ndarray,
+    pending: np.ndarray,
+    prior: np.ndarray,
+    counts: np.ndarray,
+    start: int,
+    stop: int,
+    scales: Vector,
+    key: np.uint64,
+    first_document: int,
+) -> None:
+    """Leave θ times `scales` in the workspace's SHAPES row, twelve values a document."""
+    lanes = load(LANE_NUMBERS, 0)
+    for document in range(start, stop):
+        last = where(lanes < 8, prior[document, 1], splat(prior[document, 2], np.float32))
+        shapes = where(lanes < 4, prior[document, 0], last)
+        shapes += convert(load(counts, 12 * document), np.float32)
+        store(work, SHAPES + 12 * (document - start), shapes)
+    draw_gammas(work, pending, 12 * (stop - start), key, 12 * (first_document + start))
+    for place in range(0, 12 * (stop - start), 12):
+        boosts = load(work, BOOSTS + place)
+        others = maximum(_next_class(boosts, boosts), _last_class(boosts, boosts))
+        draws = load(work, VALUES + place) * exp(boosts - maximum(boosts, others))
+        theta = draws / (draws + _next_class(draws, draws) + _last_class(draws, draws))
+        store(work, SHAPES + place, maximum(theta, LEAST_DRAW) * scales)
+
+
+@inline
+def _add_pair(counts: np.ndarray, first: int, second: int, increments: Vector) -> None:
+    store(counts, first, load8(counts, first) + _low(increments, increments))
+    store(counts, second, load8(counts, second) + _high(increments, increments))
+
+
+@inline
+def _draw_classes(
+    tokens: np.ndarray,
+    begin: int,
+    end: int,
+    weights: np.ndarray,
+    place: int,
+    ratios: np.ndarray,
+    word_counts: np.ndarray,
+    key: np.uint64,
+) -> tuple[Vector, Vector]:
+    """Resample one document's tokens. Returns its class counts and its log-likelihood by lane."""
+    negative = _repeat(load4(weights, place), load4(weights, place))
+    neutral = _repeat(load4(weights, place + 4), load4(weights, place + 4))
+    positive = _repeat(load4(weights, place + 8), load4(weights, place + 8))
+    blank = len(ratios) - 8
+    positions = load(LANE_NUMBERS, 0)
+    n_first = n_second = exponents = splat(0, np.int32)
+    mantissas = splat(1, np.float32)
+    for position in range(begin, end, 4):
+        at = np.uint64(position)
+        a = 8 * np.int64(tokens[at])
+        if position + 4 <= end:
+            b = 8 * np.int64(tokens[at + np.uint64(1)])
+            c = 8 * np.int64(tokens[at + np.uint64(2)])
+            d = 8 * np.int64(tokens[at + np.uint64(3)])
+        else:
+            b = 8 * np.int64(tokens[position + 1]) if position + 1 < end else blank
+            c = 8 * np.int64(tokens[position + 2]) if position + 2 < end else blank
+            d = blank
+        front = _join(load8(ratios, a), load8(ratios, b))
+        back = _join(load8(ratios, c), load8(ratios, d))
+        negative_ratios = _evens(front, back)
+        first_edge = negative * negative_ratios
+        second_edge = first_edge + neutral * _odds(front, back)
+        total = second_edge + positive
+        pick = uniform(random_bits(key, positions)) * total
+        positions += 16
+        first, second = convert(pick < first_edge, np.int32), convert(pick < second_edge, np.int32)
+        n_first += first
+        n_second += second
+        _add_pair(word_counts, a, b, _first_pair(first, second))
+        _add_pair(word_counts, c, d, _second_pair(first, second))
+        # The likelihood is a running product, with its exponent moved out before it overflows.
+        product = view(mantissas * where(negative_ratios > 0, total, 1), np.int32)
+        exponents += product >> 23
+        mantissas = view((product & MANTISSA_MASK) | ONE_BITS, np.float32)
+
+    halves = _evens(n_first, n_second) + _odds(n_first, n_second)
+    folded = _evens(halves, halves) + _odds(halves, halves)
+    running = where(load(LANE_NUMBERS, 0) < 8, folded, end - begin)
+    exponents -= 127 * ((end - begin + 3) // 4)
+    fractions = convert(convert(log(mantissas) * (1 / LOG_UNIT) + 0.5, np.int32), np.int64)
+    counts = running - _shift_in(splat(0, np.int32), running)
+    return counts, (convert(exponents, np.int64) << 20) + fractions
+
+
+@kernel
+def sweep_documents(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    prior: np.ndarray,
+    first_document: int,
+    old_counts: np.ndarray,
+    ratios: np.ndarray,
+    scales: np.ndarray,
+    key: np.uint64,
+    counts: np.ndarray,
+    word_counts: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """Fill the last three arrays. Each array from `old_counts` on has a row per group of chains.
+
+    Counts are (document, class, chain), flat, with four values of slack. A row of `totals` is
+    (class, chain) token counts, then by chain the part of the log-likelihood that is known here.
+    """
+    work, pending = new_workspace()
+    for group in range(len(ratios)):
+        theta_key, token_key = subkey(subkey(key, group), 0), subkey(subkey(key, group), 1)
+        before, after = old_counts[group], counts[group]
+        group_ratios, group_word_counts = ratios[group], word_counts[group]
+        for place in range(0, len(group_word_counts), 16):
+            store(group_word_counts, place, splat(0, np.int32))
+        class_totals = log_likelihood = splat(0, np.int64)
+        for start in range(0, len(prior), _BLOCK):
+            stop = min(start + _BLOCK, len(prior))
+            _draw_thetas(
+                work,
+                pending,
+                prior,
+                before,
+                start,
+                stop,
+                load(scales, 16 * group),
+                theta_key,
+                first_document,
+            )
+            for document in range(start, stop):
+                drawn, logs = _draw_classes(
+                    tokens,
+                    offsets[document],
+                    offsets[document + 1],
+                    work,
+                    SHAPES + 12 * (document - start),
+                    group_ratios,
+                    group_word_counts,
+                    subkey(token_key, first_document + document),
+                )
+                store(after, 12 * document, drawn)
+                class_totals += convert(drawn, np.int64)
+                log_likelihood += logs
+        log_likelihood = _evens(log_likelihood, log_likelihood) + _odds(
+            log_likelihood, log_likelihood
+        )
+        log_likelihood += _odds(log_likelihood, log_likelihood)
+        idle = load(LANE_NUMBERS, 0) > 11
+        store(
+            totals, 16 * group, where(idle, _repeat(log_likelihood, log_likelihood), class_totals)
+        )
+
+
+@kernel
+def add_counts(sums: np.ndarray, counts: np.ndarray, n_chains: int) -> np.ndarray:
+    """`sums`, which is flat (document, class), plus every chain's counts."""
+    new_sums = np.empty(len(sums), np.int64)
+    for group in range(len(counts)):
+        source, row = (new_sums if group else sums), counts[group]
+        used = min(4, n_chains - 4 * group)
+        for place in range(len(sums)):
+            total = source[place]
+            for chain in range(4):
+                total += row[4 * place + chain] * (chain < used)
+            new_sums[place] = total
+    return new_sums
