@@ -1,4 +1,4 @@
-"""Running chains: one sweep after another over the shards, with sums of the sweeps that are kept."""
+"""Running chains: sweep after sweep over the shards, with sums of the sweeps that are kept."""
 
 from dataclasses import dataclass
 from itertools import pairwise

@@ -17,7 +17,7 @@ from spsa.shards import Shards
 __all__ = ["Documents", "Posterior", "Schedule", "sample_posterior"]
 
 # An automatic run has these limits, which count draws: that is, sweeps after thinning.
-_FIRST_BURN_IN = 24
+_FIRST_BURN_IN = 48
 _FEWEST_DRAWS = 24
 _MOST_DRAWS = (128, 512, 2048)
 
