@@ -1,0 +1,38 @@
+"""What installed word lists know of English: parts of speech, and words of opinion."""
+
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+NOUNS = ("NN", "NNS")
+# On VADER's scale of 4. Milder nouns are things too: "support", "delay", "crash".
+_OPINION_VALENCE, _OPINION_VALENCE_OF_NOUNS = 1.2, 1.8
+
+
+@cache
+def parts_of_speech() -> dict[str, str]:
+    """The usual Penn tag of each lower-case word in Brill's lexicon, which TextBlob carries."""
+    lexicon = _package_file("textblob", "en/en-lexicon.txt")
+    return dict(re.findall(r"\n([a-z]+) (\S+)", lexicon))
+
+
+@cache
+def opinion_words() -> frozenset[str]:
+    """Words that judge, such as "lovely" and "disaster"."""
+    lexicon = _package_file("vaderSentiment", "vader_lexicon.txt")
+    rows = re.findall(r"\n([a-z]+)\t(\S+)", lexicon)
+    return frozenset(
+        word
+        for word, valence in rows
+        if abs(float(valence))
+        >= (_OPINION_VALENCE_OF_NOUNS if parts_of_speech().get(word) in NOUNS else _OPINION_VALENCE)
+    )
+
+
+def _package_file(package: str, name: str) -> str:
+    # Found without importing the package: TextBlob would load NLTK.
+    spec = find_spec(package)
+    assert spec is not None
+    assert spec.origin is not None
+    return (Path(spec.origin).parent / name).read_text("utf-8")

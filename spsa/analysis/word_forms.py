@@ -1,0 +1,77 @@
+"""Which words of the reviews are forms of the word that someone searches for."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from os.path import commonprefix
+
+import numpy as np
+
+SHORTEST_BASE = 3
+
+
+@dataclass(eq=False)
+class WordForms:
+    """Words with their stems.
+
+    The report has no stemmer, so a word that no review uses finds its stem through `endings`:
+    what the stemmer was seen to do, as ending -> replacement -> the shortest base it did it to.
+    """
+
+    words: list[str]
+    stems: list[str]
+    endings: dict[str, dict[str, int]]
+
+    @classmethod
+    def learn(cls, words: list[str], stemmer_name: str, examples: list[str]) -> "WordForms":
+        """`examples` show the endings that a small vocabulary may lack."""
+        import Stemmer
+
+        stemmer = Stemmer.Stemmer(stemmer_name, 0)
+        stems = stemmer.stemWords(words + examples)
+        endings: dict[str, dict[str, int]] = {}
+        for word, stem in zip(words + examples, stems, strict=True):
+            if word == stem:
+                continue
+            base = len(stem) if word.startswith(stem) else len(commonprefix([word, stem]))
+            if base >= SHORTEST_BASE and word.isalpha():
+                shortest = endings.setdefault(word[base:], {})
+                shortest[stem[base:]] = min(base, shortest.get(stem[base:], base))
+        return cls(words, stems[: len(words)], endings)
+
+    def to_bytes(self) -> bytes:
+        return json.dumps([self.words, self.stems, self.endings], ensure_ascii=False).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "WordForms":
+        return cls(*json.loads(data))
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def _stem_terms(self) -> dict[str, int]:
+        return dict(zip(self.stems, range(len(self.stems)), strict=True))
+
+    @cached_property
+    def terms(self) -> np.ndarray:
+        """(V,) each word's term: the id of the last word with its stem."""
+        return np.fromiter(map(self._stem_terms.get, self.stems), np.int32, len(self.stems))
+
+    def matching(self, word: str, exact: bool = False) -> np.ndarray:
+        """(V,) whether each word is this one or, unless `exact`, a form of it."""
+        if exact:
+            return np.arange(len(self.words)) == self.ids.get(word, -1)
+        return self.terms == self._term(word)
+
+    def _term(self, word: str) -> int:
+        if word in self.ids:
+            return int(self.terms[self.ids[word]])
+        if word in self._stem_terms:
+            return self._stem_terms[word]
+        for base in range(len(word), SHORTEST_BASE - 1, -1):
+            for replacement, shortest in self.endings.get(word[base:], {}).items():
+                if base >= shortest and word[:base] + replacement in self._stem_terms:
+                    return self._stem_terms[word[:base] + replacement]
+        return -1

@@ -1,0 +1,33 @@
+"""`spsa demo`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spsa.cli.analyze import print_findings
+from spsa.cli.search import print_result
+from spsa.cli.terminal import printable, say
+
+_QUERY = "renovation"
+_REOPENING = "2025-04-01"
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", help="The folder for the results.")
+    ] = Path("spsa-demo"),
+) -> None:
+    """Analyse a small bundled example of invented hotel reviews, and search it."""
+    from spsa.analysis.pipeline import analyze
+    from spsa.analysis.search import search
+    from spsa.example import LABELS, REVIEWS
+
+    print("The example's hotels and reviews are invented, and its labels are model-labelled.")
+    analysis = analyze(REVIEWS, out, labels=LABELS, title="Four invented hotels", tell=say)
+    print_findings(analysis.summary)
+    print(printable(f"\n$ spsa search {shlex.quote(str(out))} {_QUERY} --split {_REOPENING}\n"))
+    print_result(search(analysis, _QUERY, split=_REOPENING, quotes=2))
+    print(printable(f"\nOpen {analysis.report_path} in a browser."))
+    print("Then try your own export: spsa analyze FILE --out DIR")

@@ -1,0 +1,140 @@
+"""`spsa search`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spsa.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from spsa.analysis.quotes import Quote
+    from spsa.analysis.search import Comparison, SearchResult
+    from spsa.analysis.shares import Shares
+
+_CLASSES = ("negative", "neutral", "positive")
+_BAR_WIDTH = 20
+_GROUPS_PRINTED = 10
+
+
+def _date_option(flag: str, help_text: str) -> typer.models.OptionInfo:
+    return typer.Option(flag, metavar="DATE", help=help_text)
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `spsa analyze` wrote.")],
+    query: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="QUERY",
+            help="A word or a phrase. 'wifi, internet' finds either; 'room + dirty' finds both in"
+            " one sentence; '\"parking\"' finds no other form of the word.",
+        ),
+    ],
+    group: Annotated[
+        list[str] | None,
+        typer.Option("--group", metavar="NAME", help="Only this group. Repeatable."),
+    ] = None,
+    since: Annotated[
+        str | None, _date_option("--since", "From this day, month or year on: 2024-03-15.")
+    ] = None,
+    until: Annotated[
+        str | None, _date_option("--until", "Up to and including this day, month or year.")
+    ] = None,
+    split: Annotated[
+        str | None, _date_option("--split", "Compare before this date with from it on.")
+    ] = None,
+    quotes: Annotated[int, typer.Option("--quotes", min=0, help="Quotes for each class.")] = 3,
+    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+) -> None:
+    """See what the reviews say about a word or a phrase."""
+    from spsa.analysis.search import search
+
+    result = search(
+        folder, " ".join(query), group=group, since=since, until=until, split=split, quotes=quotes
+    )
+    if as_json:
+        print(json.dumps(result.to_dict(), indent=1))
+    else:
+        print_result(result)
+
+
+def print_result(result: "SearchResult") -> None:
+    if not result.reviews:
+        _line(f"No match for {result.query} in {result.reviews_searched:,} reviews.")
+        if " " in result.query.strip() and not set(result.query) & set("+,"):
+            _line(f"For these words in any order, search for {' + '.join(result.query.split())}")
+        return
+    _line(
+        f"{result.query}: {result.reviews:,} of {result.reviews_searched:,} reviews,"
+        f" {result.sentences:,} sentence{'s' * (result.sentences != 1)}"
+    )
+    if len(result.forms) > 1:
+        _line(f"Found as {', '.join(result.forms)}")
+    if unjudged := result.reviews - result.shares.reviews:
+        _line(f"Left out of the shares, for want of words that the model knows: {unjudged:,}")
+    if result.shares.reviews:
+        print()
+        for name in _CLASSES:
+            share = getattr(result.shares, name)
+            _line(
+                f"  {name:<8} {share.share:4.0%}   95% interval {share.low:.0%} to {share.high:.0%}"
+            )
+    if result.comparison:
+        _print_comparison(result.comparison)
+    if len(result.trend) > 1:
+        _print_table(f"By {result.period}", result.trend)
+    if len(result.groups) > 1:
+        largest = dict(list(result.groups.items())[:_GROUPS_PRINTED])
+        cut = f" ({len(largest)} of {len(result.groups):,})" * (len(largest) < len(result.groups))
+        _print_table(f"By group{cut}", largest)
+    for name in (*_CLASSES, "no evidence"):
+        if quotes := [quote for quote in result.quotes if quote.label == name]:
+            print(f"\n{name.capitalize()}")
+            for quote in quotes:
+                _print_quote(quote)
+
+
+def _print_comparison(comparison: "Comparison") -> None:
+    rows = {f"before {comparison.date}": comparison.before, "from then on": comparison.after}
+    _print_table("Before and after", rows)
+    changes = {"Negative": comparison.negative_change, "Positive": comparison.positive_change}
+    for name, change in changes.items():
+        if change:
+            verdict = "could be chance" if change.low <= 0 <= change.high else "more than chance"
+            _line(
+                f"  {name} {100 * change.share:+.0f} points"
+                f" ({100 * change.low:+.0f} to {100 * change.high:+.0f}): {verdict}"
+            )
+
+
+def _print_table(title: str, rows: "dict[str, Shares]") -> None:
+    names = [" ".join(name.split())[:28] for name in rows]
+    width = max(len(title) - 2, *map(len, names))
+    print(f"\n{title:<{width + 2}}  reviews   neg   neu   pos")
+    for name, shares in zip(names, rows.values(), strict=True):
+        line = f"  {name:<{width}}  {shares.reviews:7,}"
+        if shares.reviews:
+            parts = [getattr(shares, label).share for label in _CLASSES]
+            low, high = round(_BAR_WIDTH * parts[0]), round(_BAR_WIDTH * (parts[0] + parts[1]))
+            bar = "-" * low + "." * (high - low) + "+" * (_BAR_WIDTH - high)
+            line += "".join(f"{part:6.0%}" for part in parts) + f"  {bar}"
+        _line(line)
+
+
+def _print_quote(quote: "Quote") -> None:
+    from spsa.analysis.quotes import pieces
+
+    def marked(match: str) -> str:
+        return typer.style(match, bold=True, reverse=True) if sys.stdout.isatty() else f"[{match}]"
+
+    runs = pieces(printable(quote.text).replace("\n", " "), quote.highlights)
+    typer.echo("  " + "".join(marked(text) if is_match else text for text, is_match in runs))
+    rating = None if quote.rating is None else f"rated {quote.rating:g}"
+    _line("      " + ", ".join(filter(None, [f"row {quote.row}", rating, quote.date, quote.group])))
+
+
+def _line(text: str) -> None:
+    print(printable(text).replace("\n", " "))

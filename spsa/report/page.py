@@ -1,0 +1,134 @@
+"""Putting the page together."""
+
+import base64
+import hashlib
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+from markupsafe import Markup
+
+from spsa.analysis import query
+from spsa.analysis.exports import ReviewScores
+from spsa.analysis.index import VERDICTS, Index
+from spsa.analysis.periods import Periods
+from spsa.analysis.quotes import QUOTE_REACH, pieces
+from spsa.analysis.shares import Z_95
+from spsa.analysis.topics import Topic
+from spsa.analysis.word_forms import SHORTEST_BASE
+from spsa.report.packing import CONTEXTS, layout_of
+from spsa.report.payload import build_payload
+from spsa.sentiment.model import SentimentModel
+from spsa.text.corpus import Corpus
+from spsa.text.markup import plain_text
+from spsa.text.special_words import CONTRACTIONS
+
+MAX_BYTES = 15_000_000
+_ASSETS = Path(__file__).parent / "assets"
+_SCRIPTS = ("unpack.js", "query.js", "search.js", "elements.js", "chart.js", "quotes.js", "page.js")
+# For the template's own markup and the facts that depend on the payload.
+_RESERVED_BYTES = 150_000
+_CONTRADICTIONS_SHOWN = 4
+
+
+def render_report(
+    summary: dict[str, Any],
+    index: Index,
+    corpus: Corpus,
+    model: SentimentModel,
+    scores: ReviewScores,
+    topics: list[Topic],
+) -> bytes:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format}
+    script = "\n".join((_ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
+    style = (_ASSETS / "report.css").read_text("utf-8")
+    facts = _facts(summary, index)
+    taken = len(script) + len(style) + len(_script_safe(facts).encode()) + _RESERVED_BYTES
+    payload = build_payload(index, corpus, model, topics, (MAX_BYTES - taken) * 3 // 4)
+    facts |= payload.facts | {"layout": layout_of(payload.columns)}
+    packed = b"".join(part for column in payload.columns.values() for part in column.parts)
+    page = environment.get_template("report.html.jinja").render(
+        summary=summary,
+        facts=facts,
+        file_names=facts["files"],
+        skip_reasons=Counter(row["reason"] for row in summary["rows_skipped"]).most_common(5),
+        rating_counts=_rating_counts(index.ratings, summary["rating_scale"]),
+        contradictions=_contradictions(index, scores),
+        pieces=pieces,
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        facts_json=Markup(_script_safe(facts)),
+        packed=Markup(base64.b64encode(packed).decode()),
+    )
+    return page.encode()
+
+
+def _facts(summary: dict[str, Any], index: Index) -> dict[str, Any]:
+    """What the page's scripts take from Python, so as not to work it out a second time."""
+    periods = Periods.covering(index.dates)
+    return {
+        # Without their folders, which would tell the report's readers of the sender's disk.
+        "files": [Path(name).name for name in summary["files"]],
+        "reviews": index.n_reviews,
+        "sentences": len(index.evidence),
+        "scale": summary["rating_scale"],
+        "trend": list(summary["trend"].items()),
+        "groups": [(name[:200], group) for name, group in summary["groups"].items()],
+        "period": periods.unit,
+        "periodNames": periods.names,
+        "periodEdges": periods.edges.astype(np.int64).tolist(),
+        "endings": [(ending, [*to.items()]) for ending, to in index.forms.endings.items()],
+        "shortestBase": SHORTEST_BASE,
+        "signs": {"or": query.OR_SIGNS, "and": query.AND_SIGNS, "quotes": query.QUOTES},
+        "longestQuery": query.MAX_QUERY_CHARACTERS,
+        "verdicts": VERDICTS,
+        "z": Z_95,
+        "contexts": CONTEXTS,
+        "quoteReach": QUOTE_REACH,
+        "contractions": [*CONTRACTIONS.items()],
+    }
+
+
+def _script_safe(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _rating_counts(ratings: np.ndarray, scale: list[float] | None) -> list[tuple[str, int]]:
+    """Reviews by rating, rounded to at most eleven steps."""
+    if not scale:
+        return []
+    low, high = scale
+    rated = ratings[~np.isnan(ratings)]
+    if 2 <= high - low <= 10:
+        steps = np.arange(low, high + 0.5)
+    else:
+        steps = np.unique(rated) if len(np.unique(rated)) <= 11 else np.linspace(low, high, 6)
+    counts = np.bincount(np.searchsorted((steps[1:] + steps[:-1]) / 2, rated, "right"), None, 11)
+    return [(f"{step:.3g}", count) for step, count in zip(steps, counts.tolist(), strict=False)]
+
+
+def _contradictions(index: Index, scores: ReviewScores) -> list[dict[str, Any]]:
+    reviews = np.flatnonzero(scores.contradictions)
+    clearness = scores.probabilities[reviews].max(axis=1) + np.ptp(
+        scores.sentence_shares[reviews], axis=1
+    )
+    return [
+        {
+            "text": plain_text(index.review_texts[review]),
+            "label": VERDICTS[scores.verdicts[review]],
+            "rating": index.ratings[review],
+            "row": index.source_rows[review],
+        }
+        for review in reviews[np.argsort(-clearness, kind="stable")[:_CONTRADICTIONS_SHOWN]]
+    ]

@@ -1,0 +1,124 @@
+"""The search index inside the page, made to fit a number of bytes.
+
+What gives way, in order: the quotes become a sample; then the indexed reviews become a sample too,
+and each word's totals over all reviews are added.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spsa.analysis.index import Index, members
+from spsa.analysis.topics import Topic
+from spsa.report.packing import Packed, by_context, pack_lines, pack_numbers, size_of
+from spsa.report.quoting import pack_quotes
+from spsa.sentiment.model import SentimentModel
+from spsa.text.corpus import Corpus
+from spsa_kernels.analysis.totals import term_totals
+
+# First guesses at the packed size; the real size decides.
+_FEWEST_BYTES_PER_TOKEN, _USUAL_BYTES_PER_TOKEN = 1.0, 1.3
+_FULL_INDEX_SHARE, _SAMPLED_INDEX_SHARE = 0.95, 0.8
+_BUDGET_BYTES_PER_COUNTED_WORD = 100
+_VOTE_UNITS = 100
+_LONGEST_NAME = 200
+
+
+class Payload(NamedTuple):
+    columns: dict[str, Packed]
+    facts: dict[str, Any]
+
+
+def build_payload(
+    index: Index, corpus: Corpus, model: SentimentModel, topics: list[Topic], budget: int
+) -> Payload:
+    reviews = np.arange(index.n_reviews)
+    payload = None
+    if len(index.tokens) * _FEWEST_BYTES_PER_TOKEN < budget:
+        payload = _pack_index(index, reviews)
+    if payload is None or size_of(payload.columns) > _FULL_INDEX_SHARE * budget:
+        reviews, payload = _pack_sample(index, topics, int(_SAMPLED_INDEX_SHARE * budget))
+    sentences = members(index.review_offsets, reviews)
+    left = budget - size_of(payload.columns)
+    quotes, n_quoted = pack_quotes(index, corpus, model, sentences, left)
+    facts = {"indexedReviews": len(reviews), "quotedSentences": n_quoted, **payload.facts}
+    return Payload(payload.columns | quotes, facts)
+
+
+def _pack_sample(index: Index, topics: list[Topic], budget: int) -> tuple[np.ndarray, Payload]:
+    terms = index.forms.terms
+    totals = np.zeros((len(terms), 4))
+    term_totals(
+        index.tokens, terms, index.clause_offsets, index.review_clauses, index.verdicts, totals
+    )
+    counted = np.argsort(-totals[terms, 3], kind="stable")
+    counted = counted[: budget // _BUDGET_BYTES_PER_COUNTED_WORD]
+    shuffled = np.random.default_rng(0).permutation(index.n_reviews)
+    share = min(0.95, budget / (len(index.tokens) * _USUAL_BYTES_PER_TOKEN))
+    while True:
+        reviews = np.sort(shuffled[: int(share * len(shuffled))])
+        payload = _pack_index(index, reviews, counted, totals)
+        if size_of(payload.columns) <= budget or not len(reviews):
+            break
+        share *= 0.95 * budget / size_of(payload.columns)
+    payload.facts["voteUnits"] = _VOTE_UNITS
+    payload.facts["topicTotals"] = [
+        [topic.thing.query, *topic.mentions.votes.sum(axis=0).tolist(), len(topic.mentions.reviews)]
+        for topic in topics
+    ]
+    return reviews, payload
+
+
+def _pack_index(
+    index: Index,
+    reviews: np.ndarray,
+    counted_words: np.ndarray | None = None,
+    totals: np.ndarray | None = None,
+) -> Payload:
+    sentences = members(index.review_offsets, reviews)
+    clauses = members(index.sentence_offsets, sentences)
+    tokens = index.tokens
+    if len(reviews) < index.n_reviews:
+        tokens = tokens[members(index.clause_offsets, clauses)]
+
+    # The page numbers words by frequency, so that most tokens take one byte.
+    forms = index.forms
+    counts = np.bincount(tokens, minlength=len(forms.words))
+    if counted_words is not None:
+        counts[counted_words] += 1
+    words = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    ranks = np.zeros(len(counts), np.uint32)
+    ranks[words] = np.arange(len(words))
+    tokens = ranks[tokens]
+    spelled = ((forms.words[word], forms.stems[word]) for word in words.tolist())
+
+    dates = index.dates[reviews]
+    days = dates.astype(np.int64)
+    day_zero = int(days[~np.isnat(dates)].min(initial=0)) - 1
+    groups, review_groups = np.unique(
+        np.append(0, index.review_groups[reviews]), return_inverse=True
+    )
+    ratings, review_ratings = np.unique(index.ratings[reviews], return_inverse=True)
+    columns = {
+        "words": pack_lines([f"{word} {stem}" if stem != word else word for word, stem in spelled]),
+        "tokens": pack_numbers(by_context(tokens)),
+        "clauseLengths": pack_numbers(np.diff(index.clause_offsets)[clauses]),
+        "verdicts": pack_numbers(index.verdicts[clauses]),
+        "sentenceLengths": pack_numbers(np.diff(index.sentence_offsets)[sentences]),
+        "reviewLengths": pack_numbers(np.diff(index.review_offsets)[reviews]),
+        "days": pack_numbers(np.where(np.isnat(dates), 0, days - day_zero)),
+        "groups": pack_numbers(review_groups[1:]),
+        "groupNames": pack_lines([index.group_names[group][:_LONGEST_NAME] for group in groups]),
+        "ratings": pack_numbers(review_ratings),
+        "ratingNames": pack_lines(["" if np.isnan(value) else f"{value:g}" for value in ratings]),
+        "rowSteps": pack_numbers(_zigzag(np.diff(index.source_rows[reviews], prepend=0))),
+        "files": pack_numbers(index.review_files[reviews]),
+    }
+    if totals is not None:
+        scaled = totals[forms.terms[words]] * [_VOTE_UNITS, _VOTE_UNITS, _VOTE_UNITS, 1]
+        columns["totals"] = pack_numbers(scaled.round().ravel())
+    return Payload(columns, {"lastToken": int(tokens[-1:].sum()), "dayZero": day_zero})
+
+
+def _zigzag(steps: np.ndarray) -> np.ndarray:
+    return np.where(steps < 0, -2 * steps - 1, 2 * steps)

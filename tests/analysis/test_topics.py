@@ -1,0 +1,100 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from benchmarks.data import reviews
+from spsa.analysis.languages import detect_language
+from spsa.analysis.pipeline import analyze
+from spsa.analysis.search import search
+from spsa.analysis.things import find_things
+from spsa.text.corpus import tokenize
+
+
+def names(analysis, kind, count=15):
+    return [topic["topic"] for topic in analysis.summary[kind][:count]]
+
+
+def planted(n=600):
+    """Complaints whose cost in stars is known. The commonest costs least."""
+    rng = np.random.default_rng(0)
+    costs = {"carpet": (0.5, 0.1), "front desk": (0.25, 2.0), "shower": (0.25, 1.0)}
+    texts, ratings = [], []
+    for _ in range(n):
+        met = [thing for thing, (rate, _) in costs.items() if rng.random() < rate]
+        said = [f"The {thing} was {rng.choice(['awful', 'terrible'])}." for thing in met]
+        texts.append(" ".join([*said, "We had a great time.", "The garden is wonderful."]))
+        ratings.append(5 - sum(costs[thing][1] for thing in met))
+    return texts, ratings
+
+
+def test_complaints_are_ranked_by_their_effect_on_the_rating(analysis_of):
+    texts, ratings = planted()
+    analysis = analysis_of(texts, rating=ratings)
+    assert names(analysis, "complaints") == ["front desk", "shower", "carpet"]
+    assert names(analysis, "praise") == ["garden"]
+    effects = [topic["effect_per_review"] for topic in analysis.summary["complaints"]]
+    assert effects == pytest.approx([-2, -1, -0.1], abs=0.2)
+
+
+def test_without_ratings_the_commonest_complaint_leads(analysis_of):
+    analysis = analysis_of(planted()[0])
+    assert names(analysis, "complaints", 1) == ["carpet"]
+    assert analysis.summary["complaints"][0]["effect_on_mean"] is None
+
+
+def test_a_topic_counts_as_its_search_does(demo):
+    for topic in demo.summary["complaints"] + demo.summary["praise"]:
+        result = search(demo, topic["query"]).to_dict()
+        assert (result["reviews"], result["shares"]) == (topic["mentions"], topic["shares"])
+
+
+@pytest.mark.parametrize(
+    ("language", "things", "opinions", "patterns"),
+    [
+        (
+            "german",
+            ["Zimmer", "Frühstück", "Personal"],
+            ["schlecht", "schön", "teuer"],
+            ["Das {} war sehr {}.", "Wir fanden das {} leider {}.", "Und das {} ist zu {}."],
+        ),
+        (
+            "french",
+            ["chambre", "salle de bain", "piscine"],
+            ["sale", "propre", "grande"],
+            ["La {} était très {}.", "Nous avons une {} qui est {}.", "Et la {} est trop {}."],
+        ),
+        (
+            "russian",
+            ["номер", "завтрак", "персонал"],
+            ["плохой", "отличный", "ужасный"],
+            ["У нас {} был очень {}.", "Но {} тут {}.", "А {} не {}."],
+        ),
+        (
+            "chinese",
+            ["早餐", "房间", "服务员"],
+            ["干净", "糟糕", "漂亮"],
+            ["这个{}很{}。", "我们的{}太{}了！", "{}也不{}。"],
+        ),
+    ],
+)
+def test_things_are_found_in_other_languages(analysis_of, language, things, opinions, patterns):
+    texts = [pattern.format(t, o) for pattern in patterns for t in things for o in opinions]
+    corpus = tokenize(texts)
+    found = detect_language(corpus.vocabulary.words, corpus.token_counts())
+    assert found.name == language
+    assert {thing.name for thing in find_things(analysis_of(texts).index, found)} == set(things)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("hotel", {"room", "staff", "service", "bathroom", "front desk", "bed"}),
+        ("yelp", {"food", "service", "waitress", "manager", "table", "price"}),
+    ],
+)
+def test_real_complaints_are_things(data, tmp_path, name, expected):
+    texts, stars = reviews(data, name, 3565)
+    analysis = analyze(pl.DataFrame({"text": texts, "rating": stars}), tmp_path)
+    assert len(expected & set(names(analysis, "complaints"))) >= 4
+    listed = names(analysis, "complaints") + names(analysis, "praise")
+    assert not {"great", "the", "good", "bad", "time", "thing", "was"} & set(listed)
