@@ -203,6 +203,7 @@ def _sweep_shard(
         ratios,
         scales,
         key,
+        n_kept_chains > 0,
         counts,
         word_counts,
         totals,

@@ -13,6 +13,7 @@ from spsa_kernels.sampling.gamma import (
     LEAST_DRAW,
     SHAPES,
     VALUES,
+    Scratch,
     draw_gammas,
     new_workspace,
 )
@@ -57,7 +58,7 @@ _shift_in = quads(0, 4, 5, 5)
 @inline
 def _draw_thetas(
     work: np.ndarray,
-    pending: np.ndarray,
+    scratch: Scratch,
     prior: np.ndarray,
     counts: np.ndarray,
     start: int,
@@ -73,7 +74,7 @@ def _draw_thetas(
         shapes = where(lanes < 4, prior[document, 0], last)
         shapes += convert(load(counts, 12 * document), np.float32)
         store(work, SHAPES + 12 * (document - start), shapes)
-    draw_gammas(work, pending, 12 * (stop - start), key, 12 * (first_document + start))
+    draw_gammas(work, scratch, 12 * (stop - start), key, 12 * (first_document + start))
     for place in range(0, 12 * (stop - start), 12):
         boosts = load(work, BOOSTS + place)
         others = maximum(_next_class(boosts, boosts), _last_class(boosts, boosts))
@@ -98,6 +99,7 @@ def _draw_classes(
     ratios: np.ndarray,
     word_counts: np.ndarray,
     key: np.uint64,
+    measure: bool,
 ) -> tuple[Vector, Vector]:
     """Resample one document's tokens. Returns its class counts and its log-likelihood by lane."""
     negative = _repeat(load4(weights, place), load4(weights, place))
@@ -105,6 +107,7 @@ def _draw_classes(
     positive = _repeat(load4(weights, place + 8), load4(weights, place + 8))
     blank = len(ratios) - 8
     positions = load(LANE_NUMBERS, 0)
+    chance = uniform(random_bits(key, positions))
     n_first = n_second = exponents = splat(0, np.int32)
     mantissas = splat(1, np.float32)
     for position in range(begin, end, 4):
@@ -124,17 +127,20 @@ def _draw_classes(
         first_edge = negative * negative_ratios
         second_edge = first_edge + neutral * _odds(front, back)
         total = second_edge + positive
-        pick = uniform(random_bits(key, positions)) * total
+        pick = chance * total
         positions += 16
-        first, second = convert(pick < first_edge, np.int32), convert(pick < second_edge, np.int32)
+        chance = uniform(random_bits(key, positions))  # A step early, so nothing waits for it.
+        first = view(pick - first_edge, np.int32) >> 31
+        second = view(pick - second_edge, np.int32) >> 31
         n_first += first
         n_second += second
         _add_pair(word_counts, a, b, _first_pair(first, second))
         _add_pair(word_counts, c, d, _second_pair(first, second))
-        # The likelihood is a running product, with its exponent moved out before it overflows.
-        product = view(mantissas * where(negative_ratios > 0, total, 1), np.int32)
-        exponents += product >> 23
-        mantissas = view((product & MANTISSA_MASK) | ONE_BITS, np.float32)
+        if measure:
+            # The likelihood is a running product, its exponent moved out before it overflows.
+            product = view(mantissas * where(negative_ratios > 0, total, 1), np.int32)
+            exponents += product >> 23
+            mantissas = view((product & MANTISSA_MASK) | ONE_BITS, np.float32)
 
     halves = _evens(n_first, n_second) + _odds(n_first, n_second)
     folded = _evens(halves, halves) + _odds(halves, halves)
@@ -155,6 +161,7 @@ def sweep_documents(
     ratios: np.ndarray,
     scales: np.ndarray,
     key: np.uint64,
+    measure: bool,
     counts: np.ndarray,
     word_counts: np.ndarray,
     totals: np.ndarray,
@@ -162,9 +169,10 @@ def sweep_documents(
     """Fill the last three arrays. Each array from `old_counts` on has a row per group of chains.
 
     Counts are (document, class, chain), flat, with four values of slack. A row of `totals` is
-    (class, chain) token counts, then by chain the part of the log-likelihood that is known here.
+    (class, chain) token counts, then by chain, if `measure`, the documents' part of the
+    log-likelihood.
     """
-    work, pending = new_workspace()
+    work, scratch = new_workspace()
     for group in range(len(ratios)):
         theta_key, token_key = subkey(subkey(key, group), 0), subkey(subkey(key, group), 1)
         before, after = old_counts[group], counts[group]
@@ -176,7 +184,7 @@ def sweep_documents(
             stop = min(start + _BLOCK, len(prior))
             _draw_thetas(
                 work,
-                pending,
+                scratch,
                 prior,
                 before,
                 start,
@@ -195,6 +203,7 @@ def sweep_documents(
                     group_ratios,
                     group_word_counts,
                     subkey(token_key, first_document + document),
+                    measure,
                 )
                 store(after, 12 * document, drawn)
                 class_totals += convert(drawn, np.int64)

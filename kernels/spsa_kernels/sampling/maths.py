@@ -9,7 +9,7 @@ from spsa_kernels.jit import inline
 from spsa_kernels.sampling.vectors import Vector, convert, sqrt, view, where
 
 LN2 = 0.6931471805599453
-LANE_NUMBERS = np.arange(16, dtype=np.int32)
+LANE_NUMBERS = np.arange(64, dtype=np.int32)
 ONE_BITS = 0x3F800000
 MANTISSA_MASK = 0x007FFFFF
 _ROOT_HALF_BITS = 0x3F3504F3

@@ -174,7 +174,7 @@ def _loader(width: int) -> Any:
     return load
 
 
-load, load8, load4 = map(_loader, (16, 8, 4))
+load, load4, load8, load64 = map(_loader, (16, 4, 8, 64))
 
 
 @intrinsic

@@ -90,7 +90,7 @@ def draw_words(
 
     Each class's draws are divided by exp of its entry in `shifts`, a flat (group, class, chain).
     """
-    work, pending = new_workspace()
+    work, scratch = new_workspace()
     for group in range(len(ratios)):
         counts, table = word_counts[group], ratios[group]
         for block in range(first_block, last_block):
@@ -101,7 +101,7 @@ def draw_words(
                 store(work, SHAPES + 12 * word, convert(n0, np.float32) + beta)
                 store(work, SHAPES + 12 * word + 16, convert(n1, np.float32) + beta)
                 store(work, SHAPES + 12 * word + 32, convert(n2, np.float32) + beta)
-            draw_gammas(work, pending, 12 * size, subkey(subkey(key, group), 2), 12 * start)
+            draw_gammas(work, scratch, 12 * size, subkey(subkey(key, group), 2), 12 * start)
 
             sum0 = sum1 = sum2 = splat(0, np.float32)
             top0 = top1 = top2 = splat(-np.inf, np.float32)
