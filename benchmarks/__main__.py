@@ -3,9 +3,19 @@ from importlib import import_module
 
 import typer
 
-NAMES = ("sampler", "paper", "quality", "speed", "orientation", "analysis", "labelling", "sweep")
+NAMES = (
+    "sampler",
+    "paper",
+    "quality",
+    "speed",
+    "orientation",
+    "analysis",
+    "labelling",
+    "sweep",
+    "heads",
+)
 
-app = typer.Typer(add_completion=False, no_args_is_help=True)
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
 @app.callback()

@@ -14,10 +14,17 @@ _HOMES = {
     "InputError": "spsa.errors",
     "PSAClassifier": "spsa.sentiment.estimators",
     "SPSAClassifier": "spsa.sentiment.estimators",
-    "Explanation": "spsa.sentiment.explanation",
+    "Explanation": "spsa.sentiment.scores",
     "Reviews": "spsa.sentiment.reviews",
     "OrientationScorer": "spsa.orientation.estimators",
     "PMIScorer": "spsa.orientation.estimators",
+    "analyze": "spsa.analysis.pipeline",
+    "search": "spsa.analysis.search",
+    "Analysis": "spsa.analysis.folder",
+    "evaluate": "spsa.checking.evaluation",
+    "label": "spsa.checking.labelling",
+    "write_sheet": "spsa.checking.sheets",
+    "add_labels": "spsa.checking.sheets",
     "load": "spsa.storage",
 }
 __all__ = sorted(_HOMES)

@@ -12,7 +12,11 @@ from functools import cache, reduce
 from numbers import Integral
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
+
 from spsa.errors import InputError
+
+FIXED_POINT = 1 << 16
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -76,6 +80,11 @@ class LocalShards:
             new_states.append(state)
             total = summand if total is None else add(total, summand)
         return LocalShards(new_states, self.n_jobs), total
+
+
+def fixed(values: np.ndarray) -> np.ndarray:
+    """Floats as whole multiples of `1 / FIXED_POINT`, whose sums are exact in any order."""
+    return np.rint(values * FIXED_POINT).astype(np.int64)
 
 
 def add(left: Any, right: Any) -> Any:

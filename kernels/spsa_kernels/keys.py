@@ -25,15 +25,10 @@ def word_key(letters: np.ndarray, start: int, end: int) -> np.uint64:
 
 
 @inline
-def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
-    return mix(first * np.uint64(0x9E3779B97F4A7C15) + second)
-
-
-@inline
 def find_slot(slots: np.ndarray, keys: np.ndarray, key: np.uint64) -> np.uint64:
     """The slot that holds the number of `key`, or the free one (-1) where it belongs."""
     mask = np.uint64(len(slots) - 1)
-    slot = key & mask
+    slot = ((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
     while slots[slot] >= 0 and keys[np.uint64(slots[slot])] != key:
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -72,7 +67,7 @@ def look_up(slots: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarr
 
 @kernel
 def intern(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number keys in order of first appearance: each one's number, and each number's first place."""
+    """Number keys as they first appear: each one's number, and each number's first place."""
     numbers = np.empty(len(keys), np.int32)
     firsts = np.empty(len(keys), np.int64)
     distinct = np.empty(len(keys), np.uint64)

@@ -22,3 +22,18 @@ def take_rows(
         for position in range(new_offsets[place], new_offsets[place + 1]):
             taken[position] = values[position + shift]
     return taken, new_offsets
+
+
+@kernel
+def drop_missing(values: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same rows without their negative values."""
+    kept = np.empty(len(values), values.dtype)
+    new_offsets = np.empty(len(offsets), np.int64)
+    count = 0
+    for row in range(len(offsets) - 1):
+        new_offsets[row] = count
+        for position in range(offsets[row], offsets[row + 1]):
+            kept[count] = values[position]
+            count += values[position] >= 0
+    new_offsets[-1] = count
+    return kept[:count], new_offsets

@@ -15,8 +15,9 @@ from spsa_kernels.keys import intern
 from spsa_kernels.text.scan import scan
 
 # Blocks this long keep the scanner's buffers in cache, and Ctrl-C prompt.
-BLOCK_CHARACTERS = 500_000
-_FEWEST_CHARACTERS_PER_THREAD = 30_000
+_BLOCK_CHARACTERS = 500_000
+_BLOCK_TOKENS = 100_000
+_LEAST_WORK_PER_THREAD = 20_000
 
 
 @dataclass(eq=False)
@@ -54,6 +55,14 @@ class Corpus:
     def token_counts(self) -> np.ndarray:
         return np.bincount(self.tokens, minlength=len(self.vocabulary))
 
+    def runs_as_documents(self, offsets: np.ndarray | None = None) -> "Corpus":
+        """Each sentence, or each run of tokens, as a document of its own, without spans."""
+        offsets = self.sentence_offsets if offsets is None else offsets.astype(np.int64)
+        no_spans = self.token_spans[:0]
+        return Corpus(
+            self.tokens, offsets, np.arange(len(offsets)), self.vocabulary, no_spans, no_spans
+        )
+
     def documents(self, start: int, stop: int) -> "Corpus":
         """A run of documents that shares this corpus's vocabulary and token memory."""
         first, last = self.document_offsets[[start, stop]]
@@ -84,16 +93,24 @@ def text_blocks(texts: Sequence[str], n_jobs: int | None) -> list[Sequence[str]]
     if len(texts) < 2:
         return [texts]
     offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    n_blocks = max(
-        -(-offsets[-1] // BLOCK_CHARACTERS),
-        min(thread_count(n_jobs), offsets[-1] // _FEWEST_CHARACTERS_PER_THREAD),
-    )
-    return [texts[start:stop] for start, stop in even_runs(offsets, n_blocks)]
+    return [texts[start:stop] for start, stop in cut_rows(offsets, _BLOCK_CHARACTERS, n_jobs)]
+
+
+def corpus_blocks(corpus: Corpus, n_jobs: int | None) -> list[Corpus]:
+    runs = cut_rows(corpus.document_token_offsets, _BLOCK_TOKENS, n_jobs)
+    return [corpus.documents(start, stop) for start, stop in runs]
+
+
+def cut_rows(offsets: np.ndarray, longest: int, n_jobs: int | None) -> list[tuple[int, int]]:
+    """At least one run of rows: equally long, near `longest` at most, and enough for the threads."""
+    total = int(offsets[-1])
+    threads = max(1, min(thread_count(n_jobs), total // _LEAST_WORK_PER_THREAD))
+    return even_runs(offsets, threads * -(-total // (longest * threads)))
 
 
 def even_runs(offsets: np.ndarray, n_runs: int) -> list[tuple[int, int]]:
     """Cut rows into at most `n_runs` runs (and at least one) of about equal total length."""
-    cuts = np.searchsorted(offsets, np.linspace(0, offsets[-1], max(n_runs, 1) + 1)[1:-1])
+    cuts = np.searchsorted(offsets, np.arange(1, n_runs) * offsets[-1] // max(n_runs, 1))
     return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1}))) or [(0, 0)]
 
 

@@ -26,6 +26,7 @@ _FILLERS = """
     a an the be been very so too that at all really even any as it to this of have
 """.split()
 _OTHER_BARRIERS = ["and", "because", "except", "which", "only", "just", "than"]
+FUNCTION_WORDS = NEGATORS + CONTRASTS + CONCESSIONS + _FILLERS + _OTHER_BARRIERS
 
 
 @cache

@@ -8,7 +8,7 @@ from spsa.text.vocabulary import keys_of
 from spsa_kernels.text import codes
 
 _REGULAR_STEMS = "is are was were do does did has have had could should would must might need"
-_CONTRACTIONS = {f"{stem}nt": stem for stem in _REGULAR_STEMS.split()} | {
+CONTRACTIONS = {f"{stem}nt": stem for stem in _REGULAR_STEMS.split()} | {
     "cant": "can",
     "cannot": "can",
     "wont": "will",
@@ -29,11 +29,11 @@ _ROLES = {
 def special_words() -> np.ndarray:
     """The table that the scanner searches (see `spsa_kernels.text.codes`)."""
     roles = {word: role for role, words in _ROLES.items() for word in words.split()}
-    roles |= dict.fromkeys(_CONTRACTIONS, codes.CONTRACTION)
+    roles |= dict.fromkeys(CONTRACTIONS, codes.CONTRACTION)
     table = np.zeros((1 + len(roles), codes.SPECIAL_COLUMNS), np.uint64)
     table[1:, codes.KEY] = keys_of(list(roles))
     table[1:, codes.ROLE] = list(roles.values())
     for row, word in enumerate(roles, 1):
-        stem = _CONTRACTIONS.get(word, "")
+        stem = CONTRACTIONS.get(word, "")
         table[row, codes.STEM : codes.STEM + len(stem)] = [ord(letter) for letter in stem]
     return table[np.argsort(table[:, codes.KEY])]

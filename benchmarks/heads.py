@@ -1,0 +1,103 @@
+"""Refit the default model's built-in heads, on development sentences only."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks import data as sets
+from spsa.sentiment import built_in_heads
+from spsa.sentiment.built_in_heads import KINDS, LEARNED_FEATURES, assemble_heads
+from spsa.sentiment.labels import encode_labels
+from spsa.sentiment.model import SentimentModel
+from spsa.sentiment.reviews import Reviews
+from spsa.sentiment.settings import Settings
+from spsa.sentiment.teaching import CUE_PRECISION_FACTOR, class_weights, fit_softmax
+from spsa.sentiment.training import train
+from spsa.text.corpus import tokenize
+from spsa_kernels.sentiment import layout
+
+# Each development set: the reviews that it pairs with, which name its domain, and its first row.
+DEVELOPMENT = {
+    "hotel_dev": ("hotel", 0),
+    "restaurant": ("yelp", 3000),
+    "dynasent": ("yelp", 3000),
+    "sst": ("movie", 3000),
+    "product": ("product", 3000),
+}
+_MOST_WEIGHT_PER_SET = 1500
+_PRECISION = 10.0
+_NO_WEIGHTS = dict.fromkeys(KINDS, np.zeros((layout.N_FEATURES, 3)))
+
+
+class Examples(NamedTuple):
+    domain: str
+    features: dict[str, np.ndarray]  # by kind of head
+    codes: np.ndarray
+
+
+def development_sentences(data: Path, name: str) -> tuple[list[str], np.ndarray]:
+    texts, labels = sets.sentences(data, name)
+    start = DEVELOPMENT[name][1]
+    return list(texts[start:]), encode_labels(labels[start:])
+
+
+def with_weights(
+    model: SentimentModel, weights: dict[str, np.ndarray], trust: float | None = None
+) -> SentimentModel:
+    """A model that has seen no labels, with other built-in heads."""
+    trust = model.trust if trust is None else trust
+    heads = assemble_heads(weights, trust, bool(model.settings.word_lists))
+    return replace(model, readout=replace(model.readout, heads=heads))
+
+
+def development_examples(data: Path, **switches) -> list[Examples]:
+    examples = []
+    for domain in dict.fromkeys(sets.SETS.values()):
+        reviews = Reviews(*sets.reviews(data, domain, sets.PAPER_REVIEWS))
+        listed, unlisted = (
+            train(Settings(**switches | {"word_lists": lists, "random_state": 0}), reviews=reviews)
+            for lists in (True, False)
+        )
+        models = {"lists": (listed, 0), "ratings": (unlisted, 1), "both": (listed, 1)}
+        for name in [name for name in DEVELOPMENT if DEVELOPMENT[name][0] == domain]:
+            texts, codes = development_sentences(data, name)
+            corpus = tokenize(texts)
+            features = {
+                kind: with_weights(model, _NO_WEIGHTS, trust).readout.read(corpus).features
+                for kind, (model, trust) in models.items()
+            }
+            features["lists"][:, LEARNED_FEATURES] = 0
+            examples.append(Examples(domain, features, codes))
+    return examples
+
+
+def fit_weights(examples: list[Examples], without: str | None = None) -> dict[str, np.ndarray]:
+    """The three heads, fitted with one domain left out if it is named."""
+    kept = [example for example in examples if example.domain != without]
+    codes = np.concatenate([example.codes for example in kept])
+    weights = np.concatenate(
+        [class_weights(e.codes) * min(1, _MOST_WEIGHT_PER_SET / len(e.codes)) for e in kept]
+    )
+    precisions = np.full(layout.N_FEATURES, _PRECISION)
+    precisions[layout.FIRST_CUE : layout.FIRST_CUE + layout.N_CUES] *= CUE_PRECISION_FACTOR
+    return {
+        kind: fit_softmax(
+            np.vstack([example.features[kind] for example in kept], dtype=float),
+            codes,
+            weights,
+            precisions,
+            np.zeros(3),
+        )
+        for kind in KINDS
+    }
+
+
+def main(data: sets.DataOption = None) -> None:
+    """Refit the built-in heads and write them into the package."""
+    weights = fit_weights(development_examples(sets.require(data)))
+    rounded = {kind: (weights[kind].round(3) + 0).tolist() for kind in KINDS}
+    built_in_heads.PATH.write_text(json.dumps(rounded).replace("]], ", "]],\n ") + "\n")
+    print(f"Wrote {built_in_heads.PATH}")

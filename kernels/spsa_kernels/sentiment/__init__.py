@@ -1,0 +1,1 @@
+"""The classifier's passes over text, apart from the sampler."""

@@ -1,0 +1,49 @@
+"""The weights that turn features into class scores before any label is seen.
+
+`python -m benchmarks heads` refits them.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from spsa_kernels.sentiment import layout
+
+PATH = Path(__file__).with_name("built_in_heads.json")
+# One head for each kind of evidence that there may be: word lists, ratings, or both.
+KINDS = ("lists", "ratings", "both")
+LISTED_FEATURES = [
+    *(layout.LISTED_POSITIVE, layout.LISTED_NEGATIVE, layout.WISHED, layout.INTENSIFIED),
+    *(layout.FIRST_PEAK + layout.LISTED_POSITIVE, layout.FIRST_PEAK + layout.LISTED_NEGATIVE),
+    layout.MIXED,
+]
+LEARNED_FEATURES = [
+    *range(layout.FIRST_TRAIT, layout.PHRASE_NEGATIVE + 1),
+    *(layout.FIRST_PEAK + layout.LEARNED_POSITIVE, layout.FIRST_PEAK + layout.LEARNED_NEGATIVE),
+]
+TAUGHT_FEATURES = [*range(layout.FIRST_TAUGHT, layout.FIRST_TAUGHT + 3)]
+# What a listed score, a word's learned score and a pair's add to the net polarity.
+_POLARITY_WEIGHTS = {"lists": (1.0, 0.0, 0.0), "ratings": (0.8, 1.5, 0.7), "both": (0.8, 1.0, 0.5)}
+
+
+@cache
+def built_in_weights() -> dict[str, np.ndarray]:
+    """(features, 3) for each kind."""
+    return {kind: np.array(rows) for kind, rows in json.loads(PATH.read_text()).items()}
+
+
+def assemble_heads(weights: dict[str, np.ndarray], trust: float, general: bool) -> np.ndarray:
+    """The COVERED and the FOREIGN head. The less the ratings taught, the more the lists count."""
+    heads = {}
+    for kind in KINDS:
+        head = heads[kind] = np.column_stack([weights[kind], np.zeros(layout.N_FEATURES)])
+        head[TAUGHT_FEATURES, :3] = np.eye(3)
+        positives = [layout.LISTED_POSITIVE, layout.LEARNED_POSITIVE, layout.PHRASE_POSITIVE]
+        for feature, weight in zip(positives, _POLARITY_WEIGHTS[kind], strict=True):
+            head[feature : feature + 2, layout.POLARITY] = weight, -weight
+    # Emoji and the user's own list speak in any language.
+    heads["ratings"][LISTED_FEATURES] = heads["both"][LISTED_FEATURES]
+    covered = trust * heads["both"] + (1 - trust) * heads["lists"] if general else heads["ratings"]
+    return np.array([covered, heads["ratings"]], np.float32)

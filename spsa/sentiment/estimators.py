@@ -1,0 +1,204 @@
+"""The classifiers as scikit-learn estimators."""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from spsa import storage
+from spsa.sampling.diagnostics import Diagnostics
+from spsa.sentiment.labels import CLASSES, encode_labels, find_coding
+from spsa.sentiment.model import SentimentModel
+from spsa.sentiment.reviews import Reviews
+from spsa.sentiment.scores import Explanation, Scores
+from spsa.sentiment.settings import PAPER_MODEL, PAPER_SCHEDULE, Settings
+from spsa.sentiment.training import train
+from spsa.text.inputs import as_list
+
+
+class _Classifier(ClassifierMixin, BaseEstimator):
+    n_jobs: int | None
+    classes: Any
+
+    def _settings(self) -> Settings:
+        return Settings(**self.get_params(deep=False))
+
+    def fit(self, X: Any = None, y: Any = None, *, reviews: Reviews | None = None) -> Self:
+        """Learn from labelled sentences `X` and `y`, from rated `reviews`, or from both."""
+        labels = [] if y is None else as_list(y, "labels")
+        coding = find_coding(labels, self.classes)
+        codes = None if y is None else encode_labels(labels, coding)
+        return self._adopt(train(self._settings(), X, codes, reviews), coding)
+
+    def _adopt(self, model: SentimentModel, coding: Any) -> Self:
+        self.model_ = model
+        self.classes_ = np.array(coding)
+        vars(self).pop("_vocabulary", None)
+        return self
+
+    def _fitted(self) -> SentimentModel:
+        if "model_" not in vars(self):
+            check_is_fitted(self, "model_")
+        return self.model_
+
+    def _score(self, X: Any) -> Scores:
+        return self._fitted().score_texts(X, self.n_jobs)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """(n,) the likeliest class of each text, in the coding of the training labels."""
+        codes = self._score(X).codes
+        return self.classes_[codes]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """(n, 3) the probabilities of negative, neutral and positive."""
+        return self._score(X).probabilities
+
+    def has_evidence(self, X: Any) -> np.ndarray:
+        """(n,) False for a text in which the model knows no word, as opposed to a neutral one."""
+        return self._score(X).evidence
+
+    def explain(self, text: str) -> Explanation:
+        """The words and phrases of one text, with what each adds to the three scores."""
+        return self._fitted().explain(text)
+
+    def top_terms(self, n: int = 20) -> dict[str, list[tuple[str, float]]]:
+        """The `n` most "negative" and most "positive" terms, with their log odds."""
+        return self._fitted().top_terms(n)
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """Each term's column in `phi_`."""
+        if "_vocabulary" not in vars(self):
+            names = self._fitted().terms.names()
+            self._vocabulary = {name: column for column, name in enumerate(names)}
+        return self._vocabulary
+
+    @property
+    def phi_(self) -> np.ndarray:
+        """(3, V) the posterior mean of each class's distribution over terms."""
+        return self._fitted().phi
+
+    @property
+    def phi_std_(self) -> np.ndarray:
+        """(3, V) its posterior standard deviation."""
+        return self._fitted().phi_std
+
+    @property
+    def theta_(self) -> np.ndarray:
+        """(documents, 3) the posterior mean θ of the documents that the sampler saw."""
+        theta = self._fitted().theta
+        if theta is None:
+            raise AttributeError("theta_ describes the training documents, and is not saved.")
+        return theta
+
+    @property
+    def diagnostics_(self) -> Diagnostics | None:
+        """R-hat and effective sample sizes; None with `sampler=False`."""
+        return self._fitted().diagnostics
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file that `spsa.load` and the commands open."""
+        stored = self._fitted().to_stored()
+        stored.header["classes"] = self.classes_
+        storage.write(path, stored._replace(kind=self._kind()))
+
+    def _kind(self) -> str:
+        return "PSAClassifier" if isinstance(self, PSAClassifier) else "SPSAClassifier"
+
+    @classmethod
+    def _from_stored(cls, stored: storage.Stored) -> Self:
+        model = SentimentModel.from_stored(stored)
+        estimator = cls(**{name: getattr(model.settings, name) for name in cls().get_params()})
+        return estimator._adopt(model, stored.header.get("classes", CLASSES))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+class SPSAClassifier(Settings, _Classifier):
+    """Sentence sentiment learned from star ratings, with or without a few labelled sentences.
+
+    The defaults are the most accurate; `SPSAClassifier.paper()` is S-PSA as published.
+
+    Parameters
+    ----------
+    alpha, beta : float
+        The Dirichlet priors of θ and φ.
+    review_gamma, sentence_gamma : float
+        Label noise, from 0 to under 10/3. `sentence_gamma` may hold one value per sentence, and
+        counts only without the head; `Reviews(gamma=...)` gives one per review.
+    n_trials : float
+        How many pseudo-counts a rating or label is worth.
+    n_chains, burn_in, n_sweeps, thin : int
+        The sampler's schedule. With None it runs until R-hat is under 1.05.
+    min_count : int
+        Rarer terms are dropped.
+    graded_stars : bool
+        Give each star level its own mix of classes, in place of one class.
+    anchor : float
+        Pseudo-counts per token, where that is more than `n_trials`: holds long reviews to
+        their ratings.
+    negation, bigrams : bool
+        Count negated words apart, and count pairs of words.
+    sampler : bool
+        False uses plain expected counts in place of the posterior.
+    head : bool
+        Score texts with the softmax head, in place of their expected θ.
+    word_lists : bool, or word lists
+        Whether to use the general English lists. Dicts of word scores, lexicon files and fitted
+        `OrientationScorer`s, alone or in a list, add to those and override them.
+    refine : bool
+        Learn each star level's noise, and from it which words mark neutral sentences.
+    classes : (-1, 0, 1) or (0, 1, 2), optional
+        The coding of the labels, where they could be either.
+    n_jobs : int, optional
+        Threads; every core by default. The result does not depend on it.
+    random_state : int, optional
+    verbose : bool, optional
+        Whether to show progress; by default on a terminal, for long fits.
+
+    >>> reviews = Reviews(["Lovely staff, great pool.", "Dirty room. Rude staff."] * 20, [5, 1] * 20)
+    >>> model = SPSAClassifier(random_state=0).fit(reviews=reviews)
+    >>> model.predict(["The pool was lovely.", "The bed wasn't clean."]).tolist()
+    ['positive', 'negative']
+    """
+
+    @property
+    def star_noise_(self) -> dict[float, list[float]]:
+        """For each rating, the shares of negative, neutral and positive among its sentences."""
+        return self._fitted().star_noise
+
+
+@dataclass(eq=False, repr=False)
+class PSAClassifier(_Classifier):
+    """The paper's supervised model: each label, or rating, is one noiseless observation.
+
+    The parameters are as in `SPSAClassifier`. `paper()` adds the published schedule.
+    """
+
+    alpha: float = 0.1
+    beta: float = 0.2
+    n_chains: int = 4
+    burn_in: int | None = None
+    n_sweeps: int | None = None
+    thin: int = 1
+    min_count: int = 1
+    classes: Any = None
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: bool | None = None
+
+    @classmethod
+    def paper(cls, **overrides: Any) -> Self:
+        return cls(**(PAPER_SCHEDULE | overrides))
+
+    def _settings(self) -> Settings:
+        one_trial = {"n_trials": 1, "review_gamma": 0.0, "sentence_gamma": 0.0}
+        return Settings(**(PAPER_MODEL | one_trial | self.get_params(deep=False)))

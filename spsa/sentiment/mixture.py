@@ -1,0 +1,47 @@
+"""The paper's read-out: a text's expected θ, with φ held fixed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spsa.sampling.prediction import expected_theta, token_sentiments
+from spsa.sentiment.scores import Parts, Scores
+from spsa.sentiment.terms import Terms
+from spsa.text.corpus import Corpus, tokenize_block
+from spsa_kernels.ragged import drop_missing
+
+
+@dataclass(eq=False)
+class Mixture:
+    terms: Terms
+    phi: np.ndarray
+    alpha: float
+
+    def score_corpus(self, corpus: Corpus) -> Scores:
+        columns, offsets = self._known(self.terms.read(corpus), corpus)
+        theta = expected_theta(columns, offsets, self.phi, self.alpha, n_jobs=1)
+        return Scores(theta, np.diff(offsets) > 0)
+
+    def score_block(self, texts: Sequence[str]) -> Scores:
+        return self.score_corpus(tokenize_block(texts))
+
+    def parts(self, corpus: Corpus) -> Parts:
+        table = self.terms.read(corpus)
+        columns, offsets = self._known(table, corpus)
+        lengths = np.diff(offsets)
+        sentiments = token_sentiments(columns, offsets, self.phi, self.alpha)
+        tokens, is_pair = np.nonzero(table >= 0)
+        contributions = sentiments / np.repeat(3 * self.alpha + lengths, lengths)[:, None]
+        return Parts(self.score_corpus(corpus).probabilities, tokens, 1 + is_pair, contributions)
+
+    def token_contributions(self, corpus: Corpus) -> np.ndarray:
+        parts = self.parts(corpus)
+        shares = np.zeros((len(corpus.tokens), 3), np.float32)
+        for end in (parts.last_tokens, parts.last_tokens + 1 - parts.lengths):
+            np.add.at(shares, end, parts.contributions / 2)
+        return shares
+
+    @staticmethod
+    def _known(table: np.ndarray, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+        return drop_missing(table.reshape(-1), 2 * corpus.document_token_offsets)

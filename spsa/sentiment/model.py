@@ -1,0 +1,163 @@
+"""A fitted classifier: scoring, explaining and saving, without scikit-learn."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from spsa import storage
+from spsa.errors import InputError
+from spsa.sampling.diagnostics import Diagnostics
+from spsa.sentiment.head import Head
+from spsa.sentiment.labels import CLASSES, class_codes
+from spsa.sentiment.mixture import Mixture
+from spsa.sentiment.scores import Explanation, Scores, Span
+from spsa.sentiment.settings import Settings
+from spsa.sentiment.teaching import teach
+from spsa.sentiment.terms import Terms
+from spsa.shards import thread_map
+from spsa.text.corpus import Corpus, corpus_blocks, text_blocks, tokenize
+from spsa.text.inputs import as_texts
+from spsa.text.vocabulary import Vocabulary
+
+
+@dataclass(eq=False)
+class SentimentModel:
+    """Never changes once made, so any number of threads may share one."""
+
+    settings: Settings
+    readout: Head | Mixture
+    phi: np.ndarray  # (3, columns)
+    phi_std: np.ndarray
+    diagnostics: Diagnostics | None  # None without the sampler
+    star_noise: dict[float, list[float]]  # rating -> shares of the classes among its sentences
+    trust: float  # from 0 to 1: how well the learned word scores predict unseen ratings
+    theta: np.ndarray | None = None  # (training documents, 3); not saved
+
+    @property
+    def terms(self) -> Terms:
+        return self.readout.terms
+
+    def score_texts(self, texts: Any, n_jobs: int | None = None) -> Scores:
+        """A row per text. A text of several sentences gets one overall result."""
+        blocks = text_blocks(as_texts(texts), n_jobs)
+        return _joined(list(thread_map(self.readout.score_block, blocks, n_jobs)))
+
+    def score_documents(self, corpus: Corpus, n_jobs: int | None = None) -> Scores:
+        return _joined(_by_block(self.readout.score_corpus, corpus, n_jobs))
+
+    def score_sentences(
+        self, corpus: Corpus, offsets: np.ndarray | None = None, n_jobs: int | None = None
+    ) -> Scores:
+        """A row per sentence or, given offsets into the tokens, per run of tokens."""
+        return self.score_documents(corpus.runs_as_documents(offsets), n_jobs)
+
+    def token_contributions(self, corpus: Corpus, n_jobs: int | None = None) -> np.ndarray:
+        """(N, 3) each token's part in its sentence's class scores."""
+        sentences = corpus.runs_as_documents()
+        return np.concatenate(_by_block(self.readout.token_contributions, sentences, n_jobs))
+
+    def explain(self, text: str) -> Explanation:
+        if isinstance(text, list | tuple | np.ndarray):
+            raise InputError("explain takes one text, not a list of them.")
+        (text,) = as_texts([text], "text")
+        corpus = tokenize([text], spans=True)
+        parts, result = self.readout.parts(corpus), self.readout.score_corpus(corpus)
+        starts = corpus.token_spans[np.maximum(parts.last_tokens + 1 - parts.lengths, 0), 0]
+        ends = corpus.token_spans[parts.last_tokens, 1]
+        shown = np.flatnonzero(parts.contributions.any(axis=1))
+        totals: dict[tuple[int, int], Any] = defaultdict(float)
+        for start, end, part in zip(
+            starts[shown].tolist(), ends[shown].tolist(), parts.contributions[shown], strict=True
+        ):
+            totals[start, end] += part.astype(float)
+        spans = [Span(a, b, text[a:b], tuple(totals[a, b].tolist())) for a, b in sorted(totals)]
+        bias = parts.scores[0] - parts.contributions.sum(axis=0, dtype=float)
+        label, evidence = CLASSES[result.codes[0]], bool(result.evidence[0])
+        return Explanation(
+            text, spans, bias, parts.scores[0], result.probabilities[0], label, evidence
+        )
+
+    def with_labels(self, sentences: Any, labels: Any) -> "SentimentModel":
+        """This model, taught by these labels (names, or 0 to 2) in place of any earlier ones."""
+        if not isinstance(self.readout, Head):
+            raise InputError("The paper's model takes labels only when it is trained.")
+        texts = as_texts(sentences, "sentences")
+        codes, general = class_codes(labels, len(texts)), bool(self.settings.word_lists)
+        corpus = tokenize(texts, self.settings.n_jobs)
+        return replace(self, readout=teach(self.readout, corpus, codes, self.trust, general))
+
+    def top_terms(self, n: int = 20) -> dict[str, list[tuple[str, float]]]:
+        """The terms that are surest to lean each way, with their log odds under φ."""
+        odds = np.log(self.phi[2] / self.phi[0])
+        doubt = np.hypot(self.phi_std[2] / self.phi[2], self.phi_std[0] / self.phi[0])
+        names = self.terms.names()
+        sides = {"negative": -odds, "positive": odds}
+        return {
+            side: [
+                (names[i], float(odds[i])) for i in np.argsort(2 * doubt - lean)[:n] if lean[i] > 0
+            ]
+            for side, lean in sides.items()
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        storage.write(path, self.to_stored())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "SentimentModel":
+        stored = storage.read(path)
+        if not stored.kind.endswith("Classifier"):
+            raise InputError(f"{path} holds a word scorer ({stored.kind}), not a classifier.")
+        return cls.from_stored(stored)
+
+    def to_stored(self) -> storage.Stored:
+        header = {
+            "settings": {
+                field.name: getattr(self.settings, field.name) for field in fields(Settings)
+            },
+            "diagnostics": self.diagnostics and asdict(self.diagnostics),
+            "star_noise": list(self.star_noise.items()),
+            "trust": self.trust,
+        }
+        arrays = self.terms.vocabulary.to_arrays() | {
+            "word_columns": self.terms.word_columns,
+            "pair_codes": self.terms.pair_codes,
+            "phi": self.phi,
+            "phi_std": self.phi_std,
+        }
+        if isinstance(self.readout, Head):
+            arrays |= {f"head.{name}": getattr(self.readout, name) for name in _HEAD_ARRAYS}
+        return storage.Stored("SPSAClassifier", header, arrays)
+
+    @classmethod
+    def from_stored(cls, stored: storage.Stored) -> "SentimentModel":
+        header, arrays = stored.header, stored.arrays
+        settings = Settings(**header["settings"])
+        vocabulary = Vocabulary.from_arrays(arrays)
+        terms = Terms(vocabulary, arrays["word_columns"], arrays["pair_codes"], settings.negation)
+        readout: Head | Mixture = (
+            Head(terms, **{name: arrays[f"head.{name}"] for name in _HEAD_ARRAYS})
+            if settings.head
+            else Mixture(terms, arrays["phi"], settings.alpha)
+        )
+        diagnostics = header["diagnostics"] and Diagnostics(**header["diagnostics"])
+        phis = arrays["phi"], arrays["phi_std"]
+        return cls(
+            settings, readout, *phis, diagnostics, dict(header["star_noise"]), header["trust"]
+        )
+
+
+_HEAD_ARRAYS = [field.name for field in fields(Head) if field.name != "terms"]
+
+
+def _by_block(function: Callable[[Corpus], Any], corpus: Corpus, n_jobs: int | None) -> list[Any]:
+    return list(thread_map(function, corpus_blocks(corpus, n_jobs), n_jobs))
+
+
+def _joined(blocks: list[Scores]) -> Scores:
+    return (
+        blocks[0] if len(blocks) == 1 else Scores(*map(np.concatenate, zip(*blocks, strict=True)))
+    )

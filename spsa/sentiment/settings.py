@@ -1,0 +1,95 @@
+"""The parameters of a fit, free of scikit-learn so that commands start quickly."""
+
+import math
+import secrets
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+
+from spsa.errors import InputError
+from spsa.sampling.gibbs import Schedule
+from spsa.sentiment.reviews import gamma_per_row
+from spsa.shards import thread_count
+
+PAPER_SCHEDULE: dict[str, Any] = {"n_chains": 3, "burn_in": 2500, "n_sweeps": 5000, "thin": 2}
+PAPER_MODEL: dict[str, Any] = {
+    "beta": 0.2,
+    "review_gamma": 3.0,
+    "min_count": 1,
+    "graded_stars": False,
+    "anchor": 0.0,
+    "negation": False,
+    "bigrams": False,
+    "head": False,
+    "word_lists": False,
+    "refine": False,
+}
+
+
+@dataclass(eq=False, repr=False)
+class Settings:
+    """See `SPSAClassifier`, whose parameters these are."""
+
+    alpha: float = 0.1
+    beta: float = 2.0
+    review_gamma: float = 0.0
+    sentence_gamma: Any = 1.0
+    n_trials: float = 10
+    n_chains: int = 4
+    burn_in: int | None = None
+    n_sweeps: int | None = None
+    thin: int = 1
+    min_count: int = 2
+    graded_stars: bool = True
+    anchor: float = 10.0
+    negation: bool = True
+    bigrams: bool = True
+    sampler: bool = True
+    head: bool = True
+    word_lists: Any = True
+    refine: bool = True
+    classes: Any = None
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: bool | None = None
+
+    @classmethod
+    def paper(cls, **overrides: Any) -> Self:
+        """S-PSA exactly as published, but for the overrides."""
+        return cls(**(PAPER_MODEL | PAPER_SCHEDULE | overrides))
+
+
+def check_settings(settings: Settings) -> None:
+    for name in ("alpha", "beta", "n_trials", "anchor", "review_gamma"):
+        value = getattr(settings, name)
+        lowest = 0 if name in ("anchor", "review_gamma") else 1e-3
+        if not isinstance(value, Real) or not lowest <= float(value) <= 1e6 or math.isnan(value):
+            raise InputError(
+                f"{name} must be a number from {lowest:g} to a million, not {value!r}."
+            )
+    gamma_per_row(settings.review_gamma, "review_gamma", 0)
+    if isinstance(settings.sentence_gamma, Real):
+        gamma_per_row(settings.sentence_gamma, "sentence_gamma", 0)
+    if not isinstance(settings.min_count, Integral) or settings.min_count < 1:
+        raise InputError(f"min_count must be a whole number from 1 up, not {settings.min_count!r}.")
+    for name in ("graded_stars", "negation", "bigrams", "sampler", "head", "refine"):
+        if not isinstance(getattr(settings, name), bool | np.bool_):
+            raise InputError(f"{name} must be True or False, not {getattr(settings, name)!r}.")
+    thread_count(settings.n_jobs)
+    schedule_of(settings)
+
+
+def schedule_of(settings: Settings) -> Schedule:
+    return Schedule(settings.n_chains, settings.burn_in, settings.n_sweeps, settings.thin)
+
+
+def seed_of(random_state: Any) -> int:
+    if random_state is None:
+        return secrets.randbits(32)
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return int.from_bytes(random_state.bytes(4))
+    if not isinstance(random_state, Integral) or random_state < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {random_state!r}.")
+    return int(random_state)

@@ -1,0 +1,78 @@
+"""How noisy each star level is, and what the sentences of the reviews then say about their words.
+
+A five-star review holds neutral and even negative sentences. EM finds how many, starting from each
+sentence's rough polarity, and so gives every sentence a soft label of its own.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spsa.sentiment.survey import SurveyedText
+from spsa.sentiment.term_sums import excess, standardised, totals_by_term
+from spsa.shards import FIXED_POINT, Shards
+
+_MOST_LEVELS = 21
+_POLARITIES = np.linspace(-4, 4, 129)  # EM runs on a histogram, so the reviews are read only once.
+_EM_STEPS = 20
+
+
+class StarNoise(NamedTuple):
+    levels: np.ndarray  # (L,) ratings from 0 to 1
+    shares: np.ndarray  # (L, 3) P(a sentence's class | its review's rating)
+    traits: np.ndarray  # (terms, 3) how neutral, late in the review and terse their sentences are
+
+
+def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
+    levels = np.unique(np.concatenate(shards.collect(_distinct_ratings)))
+    if not 0 < len(levels) <= _MOST_LEVELS:
+        levels = np.linspace(0, 1, 11)
+    histogram = shards.sum(_histogram, levels, trust).reshape(len(levels), -1, 1)
+
+    scores = np.outer(_POLARITIES, [-1.6, 0, 1.6]) + np.array([0, 0.5, 0])
+    by_text = np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
+    soft_labels = np.broadcast_to(by_text, (len(levels), *by_text.shape))
+    for _ in range(_EM_STEPS):
+        counts = (histogram * soft_labels).sum(axis=1) + 1
+        soft_labels = by_text * (counts / counts.sum(axis=0))[:, None]
+        soft_labels = soft_labels / soft_labels.sum(axis=2, keepdims=True)
+
+    neutral = soft_labels[..., 1].reshape(-1)
+    seen, *sums = shards.sum(_sentence_totals, levels, trust, neutral, n_terms).T / FIXED_POINT
+    traits = np.column_stack([standardised(excess(total, seen, 20), seen) for total in sums])
+    used = histogram.any(axis=(1, 2))
+    return StarNoise(levels[used], (counts / counts.sum(axis=1, keepdims=True))[used], traits)
+
+
+def _distinct_ratings(shard: SurveyedText) -> np.ndarray:
+    positions = shard.rated.positions
+    return np.unique(positions[np.isfinite(positions)].round(9))[: _MOST_LEVELS + 1]
+
+
+def _cells(shard: SurveyedText, levels: np.ndarray, trust: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each sentence's cell in the histogram, and whether its review is rated."""
+    positions = shard.rated.positions
+    level = shard.by_sentence(np.searchsorted((levels[1:] + levels[:-1]) / 2, positions))
+    learned_weight = np.where(shard.by_sentence(shard.foreign), 2.0, 0.8 * trust)
+    polarity = shard.listed + learned_weight * shard.learned
+    polarity /= np.sqrt(np.diff(shard.text.sentence_offsets) + 2)
+    step = _POLARITIES[1] - _POLARITIES[0]
+    column = np.rint((polarity - _POLARITIES[0]) / step).clip(0, len(_POLARITIES) - 1).astype(int)
+    return level * len(_POLARITIES) + column, shard.by_sentence(np.isfinite(positions))
+
+
+def _histogram(shard: SurveyedText, levels: np.ndarray, trust: float) -> np.ndarray:
+    cells, rated = _cells(shard, levels, trust)
+    return np.bincount(cells[rated], minlength=len(levels) * len(_POLARITIES))
+
+
+def _sentence_totals(
+    shard: SurveyedText, levels: np.ndarray, trust: float, neutral: np.ndarray, n_terms: int
+) -> np.ndarray:
+    cells, rated = _cells(shard, levels, trust)
+    text = shard.text
+    place = np.arange(len(cells)) - shard.by_sentence(text.document_offsets[:-1])
+    late = (place + 0.5) / shard.by_sentence(np.diff(text.document_offsets))
+    terse = 1 / np.sqrt(np.diff(text.sentence_offsets) + 2)
+    values = (rated, rated * neutral[cells], rated * late, rated * terse)
+    return totals_by_term(text.terms, text.sentence_offsets, n_terms, *values)

@@ -1,0 +1,103 @@
+"""The head's tables: all that was learned or listed about each word and phrase."""
+
+import numpy as np
+
+from spsa.sentiment.lexicon import Lexicon
+from spsa.sentiment.survey import Survey
+from spsa.sentiment.term_sums import POSITIVE_PART, excess, log_odds, standardised
+from spsa.sentiment.terms import Terms
+from spsa_kernels.sentiment import layout
+from spsa_kernels.text.codes import SYMBOL, WORD
+
+
+def build_tables(
+    terms: Terms,
+    class_counts: np.ndarray,
+    sentence_traits: np.ndarray,
+    lexicon: Lexicon,
+    survey: Survey,
+) -> dict[str, np.ndarray]:
+    """`class_counts` is (3, columns); `sentence_traits` is (terms, 3)."""
+    n_words = terms.n_word_columns
+    totals = class_counts.sum(axis=0)
+    odds = log_odds((class_counts * POSITIVE_PART[:, None]).sum(axis=0), totals)
+
+    def by_term(per_column: np.ndarray) -> np.ndarray:
+        return np.append(per_column[:n_words], 0)[terms.word_columns]
+
+    counts = by_term(totals)
+    polarity = standardised(by_term(odds), counts)
+    slot = np.repeat(_opinion_slot(terms, polarity, counts, totals[n_words:]), 2)
+    neutral, late, terse = sentence_traits.T
+    traits = {
+        "positive": polarity.clip(0),
+        "negative": (-polarity).clip(0),
+        "middling": standardised(excess(by_term(class_counts[1]), counts, 30), counts),
+        "neutral": neutral,
+        "late": late,
+        "terse": terse,
+        "slot": slot,
+        "slot_polarity": polarity * np.tanh(3 * slot),
+    }
+    stacked = np.column_stack([traits[name] for name in layout.TRAITS]).astype(np.float32)
+
+    kinds = terms.vocabulary.kinds
+    seen = survey.foreignness != 0
+    foreignness = np.where(seen, survey.foreignness, -lexicon.english) * (kinds == WORD)
+    # Knowing a word is evidence only if the lists or the ratings could have given it a score.
+    readable = (foreignness < 0) | (seen & (survey.ratings != "useless"))
+    evidence = lexicon.word_scores.any(axis=1) | (readable & np.isin(kinds, (WORD, SYMBOL)))
+    codes, phrase_scores = _phrases(terms, standardised(odds[n_words:], totals[n_words:]), lexicon)
+    return {
+        "word_flags": (lexicon.flags | layout.EVIDENCE * evidence).astype(np.int32),
+        "word_scores": np.column_stack([lexicon.word_scores, foreignness]).astype(np.float32),
+        "word_traits": stacked.reshape(-1, 2, layout.N_TRAITS),
+        "phrase_codes": codes,
+        "phrase_scores": phrase_scores,
+    }
+
+
+def _opinion_slot(
+    terms: Terms, polarity: np.ndarray, term_counts: np.ndarray, pair_counts: np.ndarray
+) -> np.ndarray:
+    """How far each word stands where opinions stand, as "spotless" does after "was".
+
+    This tells opinions from topics that merely go with a rating, in any language.
+    """
+    counts = term_counts.reshape(-1, 2).sum(axis=1)
+    strength = np.abs(polarity[::2])
+    strength = strength - (strength * counts).sum() / max(counts.sum(), 1)
+    slot = np.zeros(len(counts))
+    firsts, seconds = terms.pair_words()
+    for word, neighbour in ((firsts, seconds), (seconds, firsts)):
+        opens = np.bincount(neighbour, pair_counts * strength[word], len(counts)) / (counts + 20)
+        slot += np.bincount(word, pair_counts * opens[neighbour], len(counts)) / (counts + 5)
+    return standardised(slot, counts)
+
+
+def _phrases(
+    terms: Terms, pair_scores: np.ndarray, lexicon: Lexicon
+) -> tuple[np.ndarray, np.ndarray]:
+    """The learned pairs, and after them the listed phrases as chains of ever longer prefixes."""
+    n_learned = len(terms.pair_codes)
+    first_pairs = np.array([words[0] << 32 | words[1] for words, _ in lexicon.phrases], np.uint64)
+    found = zip(first_pairs.tolist(), terms.pair_index.find(first_pairs).tolist(), strict=True)
+    rows = {code: row for code, row in found if row >= 0}
+    added: list[int] = []
+    table = np.zeros((n_learned + sum(len(words) for words, _ in lexicon.phrases), 5), np.float32)
+    table[:, : layout.PHRASE_SCORE] = np.nan
+    table[:n_learned, layout.PHRASE_SCORE] = pair_scores
+    for words, scores in lexicon.phrases:
+        prefix = words[0]
+        for length, word in enumerate(words[1:], 2):
+            code = prefix << 32 | word
+            if code not in rows:
+                rows[code] = n_learned + len(added)
+                added.append(code)
+            table[rows[code], layout.PHRASE_LENGTH] = length
+            if length < len(words):
+                table[rows[code], layout.PHRASE_CONTINUES] = 1
+            prefix = len(terms.vocabulary) + rows[code]
+        table[rows[code], : layout.PHRASE_SCORE] = scores
+    codes = np.concatenate([terms.pair_codes, np.array(added, np.uint64)])
+    return codes, table[: len(codes)]

@@ -1,0 +1,92 @@
+"""Learning from labelled sentences: the head shifts, and their words get weights of their own."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from spsa.sentiment.built_in_heads import TAUGHT_FEATURES
+from spsa.sentiment.head import Head
+from spsa.text.corpus import Corpus
+from spsa_kernels.sentiment import layout
+from spsa_kernels.sentiment.head import NEGATED_KEY
+from spsa_kernels.sentiment.signals import NEGATED
+from spsa_kernels.text.codes import PUNCTUATION
+
+# Rare classes count more, halfway to even: further would raise macro-F1 little and cost calibration.
+BALANCE = 0.5
+# Precisions of the Gaussian priors around the built-in head. Words get less room the more that
+# word lists and ratings already say about them.
+_HEAD_PRECISION, _BIAS_PRECISION = 12.0, 3.0
+_WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
+# The cues are rare and so small on average; this lets them move as freely as the rest.
+CUE_PRECISION_FACTOR = 1 / 9
+
+
+def teach(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, general: bool) -> Head:
+    """A head that has learned from these labels, and from no earlier ones."""
+    arrays = (head.word_flags, head.word_scores, head.word_traits)
+    untaught = Head(head.terms, *arrays, head.phrase_codes, head.phrase_scores, head.heads)
+    if not len(corpus.tokens):
+        return untaught
+    from scipy import sparse
+
+    reading = untaught.read(corpus)
+    n_tokens = len(corpus.tokens)
+    worded = corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION
+    keys = corpus.vocabulary.keys[corpus.tokens]
+    keys = np.where(reading.notes[:n_tokens, NEGATED], keys ^ NEGATED_KEY, keys)[worded]
+    taught_keys, columns = np.unique(keys, return_inverse=True)
+    rows = np.repeat(np.arange(len(codes)), np.diff(corpus.document_token_offsets))[worded]
+    words = sparse.csr_array(
+        (reading.weights[:n_tokens][worded], (rows, columns)), (len(codes), len(taught_keys))
+    )
+
+    covered = general * np.mean(reading.heads == layout.COVERED)
+    precisions = np.full(layout.N_FEATURES + len(taught_keys), _HEAD_PRECISION)
+    precisions[layout.FIRST_CUE : layout.FIRST_CUE + layout.N_CUES] *= CUE_PRECISION_FACTOR
+    precisions[layout.BIAS] = _BIAS_PRECISION
+    precisions[layout.N_FEATURES :] = (
+        _WORD_PRECISION + _MORE_FOR_LISTS * covered + _MORE_FOR_RATINGS * trust
+    )
+    prior_scores = np.einsum("nf,nfk->nk", reading.features, head.heads[reading.heads, :, :3])
+    design = sparse.hstack([sparse.csr_array(reading.features), words], "csr", np.float64)
+    change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores)
+    change[TAUGHT_FEATURES] = 0
+    return replace(
+        untaught,
+        head_change=change[: layout.N_FEATURES],
+        taught_keys=taught_keys,
+        taught_weights=change[layout.N_FEATURES :].astype(np.float32),
+    )
+
+
+def class_weights(codes: np.ndarray) -> np.ndarray:
+    weights = (np.bincount(codes, minlength=3) + 1.0)[codes] ** -BALANCE
+    return weights / weights.mean()
+
+
+def fit_softmax(
+    design: Any, codes: np.ndarray, weights: np.ndarray, precisions: np.ndarray, offset: np.ndarray
+) -> np.ndarray:
+    """(columns, 3) the MAP weights of a softmax regression whose scores start from `offset`."""
+    from scipy.optimize import minimize
+
+    # In units of the curvature, so that dense features and rare words converge together.
+    units = (0.2 * (design * design).T @ weights + precisions)[:, None] ** -0.5
+    transposed, targets = design.T, np.eye(3)[codes] * weights[:, None]
+
+    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(-1, 3) * units
+        scores = offset + design @ change
+        scores -= scores.max(axis=1, keepdims=True)
+        log_probabilities = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+        pull = precisions[:, None] * change
+        gradient = transposed @ (np.exp(log_probabilities) * weights[:, None] - targets) + pull
+        loss = (pull * change).sum() / 2 - (targets * log_probabilities).sum()
+        return loss, (gradient * units).ravel()
+
+    start = np.zeros(3 * design.shape[1])
+    options = {"ftol": 1e-6, "maxcor": 5}
+    found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+    return found.x.reshape(-1, 3) * units
