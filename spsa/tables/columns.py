@@ -1,7 +1,7 @@
 """Choosing which column is which: by name, checked against the content, or by content alone."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -42,8 +42,6 @@ class Chooser:
             if name is not None
         }
         self.free = [name for name in self.free if name not in (*text, *found.values())]
-        if text and "title" in given:
-            found.setdefault("title", None)  # Whoever names the text has said all of it.
         text = text or self.text()
         for role in roles:
             if role not in found:
@@ -76,7 +74,7 @@ class Chooser:
             for name, fit in self._fits("text").items()
             if name not in sides
             if (words := self._words(name)) >= _PROSE_WORDS
-            or (fit.exact and not self._mostly(name, _is_value))
+            or (fit.exact and fit.score > 0 and not self._mostly(name, _is_value))
         }
         if sides:
             ranks = {name: rank for name, rank in ranks.items() if rank[0]}
@@ -93,10 +91,15 @@ class Chooser:
         }
         most = max(words.values(), default=0)
         enough = most >= _PROSE_WORDS or (most > 0 and self.table.sample.width == 1)
-        unnamed = [name for name, count in words.items() if count and not names.words_of(name)]
+        # Short texts will do where the column's name is missing, or at least not against it.
+        short = [
+            name
+            for name, count in words.items()
+            if count and (not names.words_of(name) or names.fit(name, "text"))
+        ]
         if enough:
             words = {name: count for name, count in words.items() if count > most / 2}
-        chosen = self._best("text", dict.fromkeys(words if enough else unnamed, ()))
+        chosen = self._best("text", dict.fromkeys(words if enough else short, ()))
         if chosen is None:
             raise InputError(
                 f"{self.table.name} has no column that looks like review text among"
@@ -105,11 +108,11 @@ class Chooser:
         return chosen
 
     def title(self) -> str | None:
-        # Some exports call the product's name "title". Reviews' own titles seldom repeat.
+        # Some exports call the product's name "title". That one comes in long runs.
         ranks = {
             name: fit
             for name, fit in self._fits("title").items()
-            if self._words(name) and (fit.score > 2 or not self._repeats(name, 4))
+            if self._words(name) and (fit.score > 2 or not self._in_runs(name))
             if not set(self.values(name).str.to_lowercase()) <= {"mr", "mrs", "ms", "miss", "dr"}
         }
         return self._best("title", ranks, required=False)
@@ -182,12 +185,14 @@ class Chooser:
         return self._best(role, {name: fit for name, fit in self._fits(role).items() if fit.exact})
 
     def by_content(self, role: str, test: Callable[[str], object]) -> str | None:
-        return self._best(role, {name: () for name in self.free if self._mostly(name, test)})
+        """The column whose cells pass `test`, unless its name says that it is something else."""
+        allowed = [n for n in self.free if not (names.is_ruled_out(n) or names.fit(n, "text"))]
+        return self._best(role, {name: () for name in allowed if self._mostly(name, test)})
 
     def values(self, name: str) -> pl.Series:
         return filled(self.table.sample[name])
 
-    def _best(self, role: str, ranks: dict[str, tuple], required: bool = True) -> str | None:
+    def _best(self, role: str, ranks: Mapping[str, tuple], required: bool = True) -> str | None:
         """The top of `ranks`. Columns that tie and differ are an error if the role matters much."""
         if not ranks:
             return None
@@ -212,7 +217,7 @@ class Chooser:
     def _words(self, name: str) -> float:
         """Words in the average filled cell."""
         counts = self.values(name).head(200).str.head(1000).str.count_matches(_WORD)
-        return counts.sum() / max(len(counts), 1)
+        return int(counts.sum()) / max(len(counts), 1)
 
     def _mostly(self, name: str, test: Callable[[str], object]) -> bool:
         cells = [cell for cell in self.values(name).head(200) if not is_blank(cell)]
@@ -220,6 +225,9 @@ class Chooser:
 
     def _repeats(self, name: str, times: int) -> bool:
         return self.values(name).n_unique() * times <= len(self.values(name))
+
+    def _in_runs(self, name: str) -> bool:
+        return self.values(name).rle().len() * 5 <= len(self.values(name))
 
     def _varies(self, name: str) -> bool:
         return self.values(name).n_unique() > 1

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,8 @@ from spsa.tables.table import EMPTY, PROBLEM, ROW, SAMPLE_ROWS, Table, numbered,
 MAX_COLUMNS = 20_000
 _ONE_COLUMN = "\x1f"  # A separator that no text holds.
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_WORDS_AND_SCORES = re.compile(r"(?:\S+ \S+\n)?\S+ [-+]?[\d.]+$", re.MULTILINE)
+_EVEN_ENOUGH = 0.85  # The share of equally long rows at which a separator beats having none.
 _QUOTE, _NEWLINE = b'"\n'
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
@@ -150,8 +152,9 @@ class Delimited:
                 if len(cells := next(reader)) == width:
                     return cells, reader.line_num
         # Quotes inside a quoted cell that were not doubled; then quotes that are just text.
-        found = re.findall(rf' *(?:"(.*?)" *|([^{separator}]*)){separator}', line + self.separator)
-        for cells in (["".join(parts) for parts in found], line.split(self.separator)):
+        cell = rf' *(?:"(.*?)"(?!{separator} [^"])|([^{separator}]*)){separator}'
+        found = ["".join(parts) for parts in re.findall(cell, line + self.separator)]
+        for cells in (found, line.split(self.separator)):
             if len(cells) == width:
                 return cells, 1
         raise self._unclosed(row)
@@ -163,20 +166,20 @@ class Delimited:
         )
 
 
-def open_delimited(source: Source, text: str, complete: bool) -> Table:
+def open_delimited(source: Source, text: str, complete: bool, lines_allowed: bool) -> Table:
     """A table, or plain lines if neither the file's name nor its start says that it is one."""
     declared = _SEPARATOR_LINE.match(text)
     text = text[declared.end() :] if declared else text
-    separators = [declared[1]] if declared and declared[1].isascii() else [",", ";", "\t", "|"]
-    layouts = [_layout(text, separator) for separator in [_ONE_COLUMN, *separators]]
-    _, separator, header = max(layouts, key=lambda layout: layout[0])
+    separators = declared[1] if declared and declared[1].isascii() else ",;\t|"
+    layouts = [_layout(text, separator) for separator in _ONE_COLUMN + separators]
+    _, separator, header, tabular = max(layouts, key=lambda layout: layout.rank)
+    if separator == _ONE_COLUMN and not lines_allowed and _WORDS_AND_SCORES.match(text):
+        _, separator, header, tabular = _layout(text, " ")
     if len(header.names) > MAX_COLUMNS:
         raise InputError(f"{source.name} is past the limit of {MAX_COLUMNS:,} columns.")
     if not header.names:
         return Table(source.name, pl.DataFrame(), [])
-    named = any((fit := column_names.fit(name, "text")) and fit.exact for name in header.names)
-    plain = not (header.n_known > 1 or (named and header.n_rows == 1) or separator == "\t")
-    if plain and source.suffix not in (".csv", ".tsv", ".tab"):
+    if lines_allowed and not tabular and source.suffix not in (".csv", ".tsv", ".tab"):
         sample = strings("text", text.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]).to_frame()
         return Table(source.name, sample, [Lines(source)], ["read as one text a line"])
     cells = Delimited(source, separator, header, bool(declared))
@@ -190,20 +193,35 @@ def open_delimited(source: Source, text: str, complete: bool) -> Table:
     )
 
 
-def _layout(text: str, separator: str) -> tuple[tuple[float, ...], str, Header]:
-    """The header that a separator gives, after a key by which the best separator is the largest."""
+class _Layout(NamedTuple):
+    rank: tuple[float, ...]  # The right separator's is the highest.
+    separator: str
+    header: Header
+    tabular: bool  # Whether it is too plainly a table to be lines of text.
+
+
+def _layout(text: str, separator: str) -> _Layout:
+    text = text[:200_000]
     if separator != _ONE_COLUMN and separator not in text:
-        return (-1,), separator, Header([], 0, 0, False)
-    reader = csv.reader(io.StringIO(text[:200_000]), delimiter=separator, skipinitialspace=True)
-    rows = list(islice(reader, 100))
+        return _Layout((-1,), separator, Header([], 0, 0, False), False)
+    spaced = f'{separator} "' in text
+    rows = list(
+        islice(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced), 100)
+    )
     header = find_header(rows)
     width = len(header.names)
+    named = any((fit := column_names.fit(n, "text")) and fit >= (True, 1) for n in header.names)
+    if separator == _ONE_COLUMN:
+        rank = (min(header.n_known, 1) * 0.5, _EVEN_ENOUGH, 1)
+        return _Layout(rank, separator, header, named and header.n_rows == 1)
     body = [row for row in rows[header.n_rows :] if any(row)]
     even = sum(len(row) == width for row in body) / len(body) if body else 1
-    if separator == _ONE_COLUMN:
-        return (min(header.n_known, 1) * 0.5, 0.85), separator, header
-    # Commas that are all followed by a space, under no known header, are punctuation.
-    prose = separator != "\t" and not re.search(re.escape(separator) + r"(\S| \d|$)", text[:20_000])
-    if width < 2 or (prose and header.n_known < 2):
-        return (-1,), separator, header
-    return (header.n_known, even, width), separator, header
+    # In prose a comma is followed by a space and a word.
+    tight = [any(not re.match(r" [^\W\d]", cell) for cell in row[1:]) for row in body]
+    if width < 2 or not (any(tight) or header.n_known > 1 or named):
+        return _Layout((-1,), separator, header, False)
+    regular = even == 1 and all(tight) and (separator == "\t" or (header.present and len(body) > 2))
+    rank = (header.n_known, even, width)
+    return _Layout(
+        rank, separator, header, regular or (named and (header.n_known > 1 or even == 1))
+    )

@@ -27,8 +27,11 @@ _NOT_TABLES = {
 }
 
 
-def open_tables(sources: Any, choices: ReadOptions) -> Iterator[Table]:
-    """The tables in a path, a folder, a data frame or a list of those. Each file counts once."""
+def open_tables(sources: Any, choices: ReadOptions, lines_allowed: bool = True) -> Iterator[Table]:
+    """The tables in a path, a folder, a data frame or a list of those. Each file counts once.
+
+    `lines_allowed` is false where one text a line would be of no use, as for labels.
+    """
     seen = set()
     for item in sources if isinstance(sources, list | tuple) else [sources]:
         if not isinstance(item, str | os.PathLike):
@@ -38,10 +41,10 @@ def open_tables(sources: Any, choices: ReadOptions) -> Iterator[Table]:
             identity = source.path.resolve() if source.path else source.name
             if identity not in seen:
                 seen.add(identity)
-                yield from _open(source, choices)
+                yield from _open(source, choices, lines_allowed)
 
 
-def _open(source: Source, choices: ReadOptions) -> list[Table]:
+def _open(source: Source, choices: ReadOptions, lines_allowed: bool) -> list[Table]:
     head = source.head()
     if head.startswith(b"PAR1") and (b"\0" in head or source.suffix == ".parquet"):
         return [open_parquet(source)]
@@ -60,9 +63,10 @@ def _open(source: Source, choices: ReadOptions) -> list[Table]:
     if _JSON_START.match(text) or (
         text.strip() and source.suffix in (".json", ".jsonl", ".ndjson")
     ):
-        table = open_json(source, text)
+        table = open_json(source, text, complete)
     else:
-        table = open_delimited(source, text, complete)
+        asks_for_columns = bool(set(choices.text_columns) - {"text"} or choices.rating_column)
+        table = open_delimited(source, text, complete, lines_allowed and not asks_for_columns)
     if not choices.encoding and not (source.encoding or "utf").startswith("utf"):
         note = f"read as {source.encoding}; if letters look wrong, give --encoding"
         table = table._replace(notes=[*table.notes, note])

@@ -10,9 +10,8 @@ from typing import Any
 import polars as pl
 
 from spsa.errors import InputError
-from spsa.tables.source import Source
+from spsa.tables.source import GZIP_START, Source
 from spsa.tables.table import (
-    BATCH_ROWS,
     SAMPLE_ROWS,
     Table,
     loaded_table,
@@ -38,12 +37,12 @@ class ParquetRows:
             rows = _scan(self.path).slice(self.start, self.n_rows)
             columns = _as_strings(rows.collect_schema())
             frame = rows.select(columns[name] for name in names).collect()
-        return numbered(frame, self.start + 1).iter_slices(BATCH_ROWS)
+        return iter([numbered(frame, self.start + 1)])
 
 
 def open_parquet(source: Source) -> Table:
     with _reading(source.name):
-        if source.path is None or source.name.lower().endswith(".gz"):
+        if source.path is None or _is_gzipped(source.path):
             content = source.whole(MAX_PIPED_BYTES, "piped or gzipped Parquet")
             return open_frame(pl.read_parquet(io.BytesIO(content)), source.name)
         rows = _scan(source.path)
@@ -84,7 +83,7 @@ def _pandas_strings(column: Any) -> list[str | None]:
 
 
 def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
-    """An expression for each column that can be a string, with those of structs as `outer.inner`."""
+    """An expression for each column that can be a string. Structs give `outer.inner`."""
 
     def leaves(name: str, column: pl.Expr, dtype: Any) -> Iterator[tuple[str, pl.Expr]]:
         if isinstance(dtype, pl.Struct):
@@ -112,6 +111,11 @@ def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
 def _text(column: pl.Expr) -> pl.Expr:
     """Older writers store text as bytes, but a column of bytes may as well be pictures."""
     return column.map_elements(lambda value: value.decode(errors="replace"), pl.String)
+
+
+def _is_gzipped(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == GZIP_START
 
 
 def _scan(path: Path) -> pl.LazyFrame:

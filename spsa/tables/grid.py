@@ -8,7 +8,8 @@ from typing import NamedTuple
 import polars as pl
 
 from spsa.tables import names
-from spsa.tables.table import EMPTY, PROBLEM, ROW, unique_names
+from spsa.tables.label_words import is_label_word
+from spsa.tables.table import EMPTY, PROBLEM, ROW, Table, loaded_table, numbered, unique_names
 
 Row = Sequence[str | None]
 
@@ -35,10 +36,7 @@ def find_header(rows: Sequence[Row]) -> Header:
         return Header([], len(rows), 0, True)
     usual = median_high(width for width in widths if width)
     top = next(index for index, width in enumerate(widths) if width >= usual)
-    known = [
-        0 if any(map(_NUMERIC.fullmatch, row[1:2])) and width < 3 else sum(map(names.is_known, row))
-        for row, width in zip(cells[: top + HEADER_ROWS], widths, strict=False)
-    ]
+    known = [_count_names(row) for row in cells[: top + HEADER_ROWS]]
     # A lone known word further down is a review that says "Hotel", unless a gap sets it apart.
     candidates = [
         index
@@ -57,11 +55,20 @@ def find_header(rows: Sequence[Row]) -> Header:
     return Header(unique_names(cells[index]), index + 1, known[index], True)
 
 
+def _count_names(row: list[str]) -> int:
+    known = [cell for cell in row if names.is_known(cell)]
+    # "Hotel" or "Date" beside a number is a row of data, or a note above the table.
+    if len(known) == 1 and not names.fit(known[0], "text") and any(map(_NUMERIC.fullmatch, row)):
+        return 0
+    return len(known)
+
+
 def _is_header(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row of unknown words differs from the rows under it as names differ from data."""
     columns = [[other[i] for other in below if other[i : i + 1] > [""]] for i in range(len(row))]
     for cell, column in zip(row, columns, strict=True):
-        if _NUMERIC.fullmatch(cell) or cell in column:
+        labels = is_label_word(cell) and all(map(is_label_word, column))
+        if _NUMERIC.fullmatch(cell) or cell in column or labels:
             return False
     if any(
         c and cell and all(map(_NUMERIC.fullmatch, c)) for cell, c in zip(row, columns, strict=True)
@@ -80,3 +87,9 @@ def under_header(frame: pl.DataFrame, header: Header, wanted: Sequence[str]) -> 
         pl.all_horizontal(cell.fill_null("") == "" for cell in cells).alias(EMPTY),
         *(pl.nth(header.names.index(name)).alias(name) for name in wanted),
     )
+
+
+def grid_table(name: str, frame: pl.DataFrame, header: Header, notes: Sequence[str] = ()) -> Table:
+    """A table from all the rows of a grid, the header and any title among them."""
+    rows = under_header(numbered(frame, 1), header, header.names)
+    return loaded_table(name, rows, [*notes, *header.notes()])

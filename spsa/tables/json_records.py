@@ -1,10 +1,10 @@
-"""JSON and JSON Lines: finding the list of reviews, and flattening each into named cells."""
+"""JSON and JSON Lines, read value by value."""
 
 import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -12,16 +12,13 @@ from typing import Any
 import polars as pl
 
 from spsa.errors import InputError
-from spsa.tables import names as column_names
+from spsa.tables.grid import find_header, grid_table
+from spsa.tables.json_shapes import MAX_DEPTH, Keys, Record, find_route, records_in, rows_of
 from spsa.tables.source import MAX_ROW_BYTES, Source
-from spsa.tables.table import ROW, SAMPLE_ROWS, Table, loaded_table, numbered, strings
+from spsa.tables.table import ROW, SAMPLE_ROWS, Table, loaded_table, numbered, strings, unique_names
 
-MAX_DEPTH = 100
 MAX_OBJECT_BYTES = 256 << 20
-MAX_KEYS = 2_000
-
-Keys = tuple[str, ...]
-Record = dict[Keys, str]
+MAX_KEYS = 500  # More than this, and the keys are data such as ids: only the commonest count.
 
 # Numbers stay as they were written, and raw line breaks in a string are let through.
 _DECODER = json.JSONDecoder(
@@ -42,7 +39,7 @@ class Records:
     def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         keys = {name: self.keys[name] for name in names}
         if not self.one_a_line:
-            records = enumerate(_records(_values(self.source), self.route), 1)
+            records = enumerate(records_in(_values(self.source), self.route), 1)
             while batch := list(islice(records, 4 * SAMPLE_ROWS)):
                 yield _frame(batch, keys)
             return
@@ -54,41 +51,59 @@ class Records:
                 yield numbered(frame, line)
             else:
                 values = _lines(block.decode(), line, self.source.name)
-                found = [(row, r) for row, value in values for r in _records([value], self.route)]
+                found = [(row, r) for row, value in values for r in records_in([value], self.route)]
                 yield _frame(found, keys)
             line += n_lines
 
 
-def open_json(source: Source, text: str) -> Table:
-    first_line = text.lstrip().partition("\n")[0]
+def open_json(source: Source, text: str, complete: bool) -> Table:
+    first_line, _, others = text.lstrip().partition("\n")
     is_array = first_line.startswith("[")
-    one_a_line = not is_array and (
-        source.suffix in (".jsonl", ".ndjson") or text.lstrip().startswith(first_line + "\n{")
+    one_a_line = not (is_array or first_line.rstrip().endswith(("{", "[", ","))) and (
+        source.suffix in (".jsonl", ".ndjson") or others.lstrip().startswith("{")
     )
-    one_a_line = one_a_line and first_line.strip() != "{" and not first_line.endswith(",")
-    if one_a_line:
-        lines = text.split("\n")
-        step = len(lines) // SAMPLE_ROWS + 1
-        spread = "\n".join(line if i % step == 0 else "" for i, line in enumerate(lines))
-        values = [value for _, value in _lines(spread, 1, source.name)]
-    elif is_array and source.pipe is None:
-        values = list(islice(_values(source), SAMPLE_ROWS))
-    else:
+    values = []
+    if one_a_line and (complete or text.endswith("\n")):
+        values = _varied([value for _, value in _lines(text, 1, source.name)])
+    elif is_array and not complete:
+        values = _varied(list(_values(source, text)))
+    streamed = bool(values) and not isinstance(values[0], list)
+    if not streamed:
         values = list(_values(source))
-        values = _rows_of(values[0]) if len(values) == 1 and not is_array else values
-    if values and all(isinstance(value, list) for value in values):
-        raise InputError(f'{source.name} holds lists, not objects such as {{"text": ...}}.')
+        values = rows_of(values[0]) if len(values) == 1 and not is_array else values
     _check_depth(values[:SAMPLE_ROWS], source.name)
-    route = _find_route(values[:SAMPLE_ROWS])
-    records = list(enumerate(_records(values, route), 1))
-    common = Counter(key for _, record in records for key in record)
-    kept = {key for key, _ in common.most_common(MAX_KEYS)}
-    keys = {strings("", [".".join(key)])[0]: key for key in common if key in kept}
+    if values and all(isinstance(value, list) for value in values):
+        rows = [dict(zip(map(str, range(MAX_KEYS)), row, strict=False)) for row in values]
+        grid = _all_cells(records_in(rows, ()))[0].drop(ROW)
+        if (header := find_header(grid.head(100).rows())).names:
+            return grid_table(source.name, grid, header)
+        values = []
+    route = find_route(values[:SAMPLE_ROWS])
+    frame, keys = _all_cells(records_in(values, route))
     notes = [f"reviews are taken from {'.'.join(sum(route, ()))!r}"] if route else []
-    if one_a_line or (is_array and source.pipe is None):
-        cells = Records(source, one_a_line, route, keys)
-        return Table(source.name, _frame(records, keys).drop(ROW), [cells], notes)
-    return loaded_table(source.name, _frame(records, keys), notes)
+    if not keys:
+        return Table(source.name, pl.DataFrame(), [])
+    if streamed:
+        return Table(
+            source.name, frame.drop(ROW), [Records(source, one_a_line, route, keys)], notes
+        )
+    return loaded_table(source.name, frame, notes)
+
+
+def _varied(values: list[Any]) -> list[Any]:
+    """A sample with an object for each set of keys, since blank ones are often left out."""
+    kinds = {tuple(value): value for value in values if isinstance(value, dict)}
+    sample = values[:: len(values) // SAMPLE_ROWS + 1]
+    return sample if len(sample) == len(values) else sample + list(kinds.values())[:SAMPLE_ROWS]
+
+
+def _all_cells(records: Iterator[Record]) -> tuple[pl.DataFrame, dict[str, Keys]]:
+    rows = list(enumerate(records, 1))
+    counts = Counter(key for _, record in rows for key in record)
+    common = {key for key, _ in counts.most_common(MAX_KEYS)}
+    kept = [key for key in counts if key in common]
+    keys = dict(zip(unique_names(strings("", [".".join(key) for key in kept])), kept, strict=True))
+    return _frame(rows, keys), keys
 
 
 def _parse_regular(block: bytes, keys: dict[str, Keys]) -> pl.DataFrame | None:
@@ -107,7 +122,8 @@ def _parse_regular(block: bytes, keys: dict[str, Keys]) -> pl.DataFrame | None:
                 column = column.struct.field(key)
             if column.str.contains(r'^[\[{]["\[\]{}]').any():
                 return None
-            columns.append(column.alias(name))
+            # Polars turns half an emoji into a NUL.
+            columns.append(column.str.replace_all("\0", "", literal=True).alias(name))
     except (pl.exceptions.PolarsError, OSError):
         return None
     return pl.DataFrame(columns)
@@ -124,10 +140,13 @@ def _lines(text: str, first_line: int, name: str) -> Iterator[tuple[int, Any]]:
                 raise _too_deep(name) from None
 
 
-def _values(source: Source) -> Iterator[Any]:
-    """The items of a top-level array, or else the top-level values, without holding them all."""
+def _values(source: Source, head: str | None = None) -> Iterator[Any]:
+    """The items of a top-level array, or else the top-level values, without holding them all.
+
+    Given the `head` of the text, only those that are whole in it.
+    """
     chunks = codecs.iterdecode(source.text_chunks(), "utf-8")
-    text, lines_before = next(chunks, ""), 0
+    text, lines_before = head or next(chunks, ""), 0
     in_array = text.lstrip().startswith("[")
     at = text.index("[") + 1 if in_array else 0
     limit = MAX_ROW_BYTES if in_array else MAX_OBJECT_BYTES
@@ -151,6 +170,8 @@ def _values(source: Source) -> Iterator[Any]:
                 raise _invalid(source.name, lines_before + error.lineno, error) from None
         except RecursionError:
             raise _too_deep(source.name) from None
+        if head:
+            return
         lines_before += text.count("\n", 0, at)
         pieces, size = [text[at:]], len(text) - at
         if size > limit:
@@ -164,87 +185,6 @@ def _values(source: Source) -> Iterator[Any]:
             pieces.append(next(chunks, ""))
             size, ended = size + len(pieces[-1]), not pieces[-1]
         text, at = "".join(pieces), 0
-
-
-def _rows_of(document: Any) -> list[Any]:
-    """The rows of a document that is one object: pandas' layouts, or reviews keyed by their id."""
-    if not isinstance(document, dict) or not document:
-        return [document]
-    header, data = document.get("columns"), document.get("data")
-    if isinstance(header, list) and isinstance(data, list) and all(type(r) is list for r in data):
-        return [dict(zip(map(str, header), row, strict=False)) for row in data]
-    values = list(document.values())
-    if all(isinstance(value, list) and not _is_record_list(value) for value in values):
-        values = [dict(enumerate(value)) for value in values]
-    if all(isinstance(value, dict) for value in values) and not _routes([document]):
-        inner = dict.fromkeys(key for value in values for key in value)
-        if not all(str(key).isdigit() for key in inner):
-            return values
-        return [dict(zip(document, (v.get(key) for v in values), strict=True)) for key in inner]
-    if all(isinstance(value, str) and re.fullmatch(r"[-+.\deE]+", value) for value in values):
-        return [{"word": word, "score": score} for word, score in document.items()]
-    return [document]
-
-
-def _is_record_list(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict) for item in value[:5])
-
-
-def _routes(values: Iterable[Any], prefix: Keys = ()) -> dict[Keys, list[Any]]:
-    """The lists of objects inside `values`, joined by the keys that lead to them."""
-    found: dict[Keys, list[Any]] = {}
-    for value in values:
-        for key, inner in value.items() if isinstance(value, dict) else ():
-            if _is_record_list(inner):
-                found.setdefault((*prefix, key), []).extend(inner[:SAMPLE_ROWS])
-            elif isinstance(inner, dict):
-                for keys, items in _routes([inner], (*prefix, key)).items():
-                    found.setdefault(keys, []).extend(items)
-    return found
-
-
-def _find_route(values: list[Any]) -> tuple[Keys, ...]:
-    """The way to the objects that look most like reviews: for each list on it, the keys."""
-
-    def candidates(items: list[Any], route: tuple[Keys, ...]) -> Iterator[tuple[Any, ...]]:
-        records = list(_records(items[:50], ()))
-        fits = [column_names.fit(".".join(key), "text") for key in set().union(*records)]
-        named = max(((fit.exact, fit.score > 0) for fit in fits if fit), default=(False, False))
-        called_reviews = bool(route) and "review" in column_names.words_of(route[-1][-1])
-        size = sum(len(cell) for record in records for cell in record.values())
-        has_text = named[1]
-        yield (has_text and called_reviews, named, -len(route) * has_text, size), route
-        for keys, inner in _routes(items).items():
-            yield from candidates(inner, (*route, keys))
-
-    return max(candidates(values, ()), key=lambda candidate: candidate[0])[1]
-
-
-def _records(values: Iterable[Any], route: tuple[Keys, ...], of: Keys = ()) -> Iterator[Record]:
-    for value in values:
-        if not route:
-            yield _flatten(value if isinstance(value, dict) else {"text": value}, (), {})
-            continue
-        inner = value
-        for key in route[0]:
-            inner = inner.get(key) if isinstance(inner, dict) else None
-        if isinstance(inner, list):
-            # The hotel around its reviews may name their group, but its rating is not theirs.
-            around = _flatten(value, ("parent", *of), {})
-            yield from (record | around for record in _records(inner, route[1:], route[0][-1:]))
-
-
-def _flatten(value: dict[str, Any], prefix: Keys, record: Record) -> Record:
-    for key, inner in value.items():
-        if isinstance(inner, str):
-            record[*prefix, key] = inner
-        elif isinstance(inner, dict) and len(prefix) < MAX_DEPTH:
-            _flatten(inner, (*prefix, key), record)
-        elif isinstance(inner, list):
-            record[*prefix, key] = "\n".join(item for item in inner if isinstance(item, str))
-        else:
-            record[*prefix, key] = str(inner).lower() if isinstance(inner, bool) else ""
-    return record
 
 
 def _frame(records: list[tuple[int, Record]], keys: dict[str, Keys]) -> pl.DataFrame:

@@ -11,23 +11,12 @@ from spsa.tables import names
 from spsa.tables.columns import Chooser, Columns, listed
 from spsa.tables.conventions import counted
 from spsa.tables.formats import open_tables
+from spsa.tables.label_words import is_label_word, keyword, label_number, word_code
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import unguard_formulas
 from spsa.tables.partitions import EMPTY_ROW, NO_TEXT, Partition
 from spsa.tables.ratings import is_blank
 from spsa.tables.table import Table
-
-_SPELLINGS = (
-    "negative neg - bad negativ négatif negativo negativa negatief negatywny 负面 消极 差评 負面",
-    "neutral neu neut neutre neutro neutra neutrale neutraal neutralny 中性 中立 中评",
-    "positive pos + good positiv positif positivo positiva positief pozytywny 正面 积极 好评",
-)
-_CODES = {word: code for code, words in enumerate(_SPELLINGS) for word in names.fold(words).split()}
-_NUMBERS = {
-    f"{sign}{abs(number)}{tail}": number
-    for sign, number in (("-", -1), ("", 0), ("", 1), ("+", 1), ("", 2))
-    for tail in ("", ".0", ",0", ".00", ",00")
-}
 
 
 @dataclass(frozen=True)
@@ -57,9 +46,9 @@ class LabelTable:
 
 
 def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
-    """Read a path, a folder or a data frame. Of `choices`, the text column and file options count."""
+    """Read a path, a folder or a data frame. `choices` may name the text, sheet and encoding."""
     choices = choices or ReadOptions()
-    tables = list(open_tables(source, choices))
+    tables = list(open_tables(source, choices, lines_allowed=False))
     name = tables[0].name if len(tables) == 1 else counted(len(tables), "file")
     read = [_read(table, choices) for table in tables if table.sample.height]
     if not read:
@@ -78,7 +67,9 @@ def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
         known = unguard_formulas(pl.col("review_id")).replace("", None)
         ids = labelled.select(pl.coalesce(known, alone)).to_series().to_list()
     if "picked" in rows.columns:
-        random = (labelled["picked"].str.to_lowercase() == "random").fill_null(False).to_numpy()
+        picked = labelled["picked"].fill_null("")
+        at_random = [cell for cell in picked.unique() if keyword(cell) == "random"]
+        random = picked.is_in(at_random).to_numpy()
     return LabelTable(
         name,
         labelled.select(unguard_formulas(pl.col("text")))["text"].to_list(),
@@ -94,9 +85,9 @@ def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
 def _read(table: Table, choices: ReadOptions) -> tuple[pl.DataFrame, tuple[str, str]]:
     chooser = Chooser(table)
     by_words = {names.words_of(name): name for name in table.sample.columns}
-    label = chooser.named("label") or chooser.by_content("label", lambda c: _key(c) in _CODES)
+    label = chooser.named("label") or chooser.by_content("label", is_label_word)
     if label is None and table.sample.width == 2 and not any(by_words):
-        label = chooser.by_content("label", lambda cell: _key(cell) in _NUMBERS)
+        label = chooser.by_content("label", lambda cell: label_number(cell) is not None)
     if label is None:
         raise InputError(
             f"{table.name} has no column of labels among {listed(table.sample.columns)}."
@@ -126,36 +117,29 @@ def _read(table: Table, choices: ReadOptions) -> tuple[pl.DataFrame, tuple[str, 
     return rows, (" + ".join(text), label)
 
 
-def _key(cell: str) -> str:
-    return (
-        names.fold(cell).replace("−", "-").strip().lstrip("'").removeprefix("__label__").rstrip(".")
-    )
-
-
 def _codes(rows: pl.DataFrame, name: str) -> pl.Expr:
     usable = rows.filter(pl.col("skipped").fill_null(NO_TEXT) == NO_TEXT)
     codes, numbers = {}, {}
     for cell, row in usable.unique("label", keep="first", maintain_order=True)[
         "label", "row"
     ].rows():
-        key = _key(cell)
-        if key in _CODES:
-            codes[cell] = _CODES[key]
-        elif key in _NUMBERS:
-            numbers[cell] = _NUMBERS[key]
+        if (code := word_code(cell)) is not None:
+            codes[cell] = code
+        elif (number := label_number(cell)) is not None:
+            numbers[cell] = number
         elif not is_blank(cell):
             raise InputError(
                 f"{name}, row {row}: {cell[:40]!r} is not a label. Write negative, neutral or"
                 " positive (or -1, 0, 1), or leave it blank."
             )
     # A dash among words may as well mean "passed over"; beside a plus it is a minus.
-    if "+" not in map(_key, codes):
-        codes = {cell: code for cell, code in codes.items() if _key(cell) != "-"}
+    if "+" not in map(keyword, codes):
+        codes = {cell: code for cell, code in codes.items() if keyword(cell) != "-"}
     used = set(numbers.values())
     if used and ((-1 in used) == (2 in used) or used == {1, 2}):
         raise InputError(
             f"The labels {' and '.join(map(str, sorted(used)))} in {name} are ambiguous: numbers"
-            " must be -1/0/1 or 0/1/2, and show which. Write negative, neutral and positive instead."
+            " must be -1/0/1 or 0/1/2, and show which. Write negative, neutral or positive."
         )
     codes |= {cell: number + (-1 in used) for cell, number in numbers.items()}
     if not codes:

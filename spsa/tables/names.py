@@ -57,7 +57,8 @@ _ROLE_WORDS = {
     ),
     "date": _words(
         """date time datetime timestamp at created published posted submitted written reviewed
-        updated modified month datum zeit fecha data dato päivämäärä tarih дата 日期 时间 時間 日付"""
+        updated modified month datum zeit fecha data dato päivämäärä tarih дата
+        日期 时间 時間 日付"""
     ),
     "group": _words(
         """hotel property listing accommodation product item business restaurant store shop branch
@@ -71,9 +72,7 @@ _ROLE_WORDS = {
         """label sentiment polarity class target category gold annotation stimmung klasse étiquette
         polarité etiqueta sentimiento etichetta rótulo sentimento etykieta метка 标签 標籤 情感"""
     ),
-    "word": _words(
-        "word term token phrase wort mot palabra parola palavra woord słowo слово 词 词语"
-    ),
+    "word": _words("word term token phrase wort mot palabra parola palavra woord słowo слово 词"),
     "score": _words("score weight value valence polarity orientation sentiment rating wert 分数"),
 }
 # People who write reviews. "Guest rating" is a rating, but "guest location" is no group.
@@ -85,9 +84,9 @@ _AUTHORS = _words(
 _NAMES = _words("name title nom nombre nome naam nazwa namn название 名称 名稱 名")
 _IDS = _words("id code nr number no")
 _FILLERS = _words(
-    """the of a on your my our full main original raw out von der des du de la le l d del della
-    di do da van gesamt globale global general générale utc gmt unix iso epoch ms millis since and
-    submit create creation last given im attributes 总体 总 综合 发布 发表 的"""
+    """the of on info details your my our full main original raw out von der des du de la le l d
+    del della di do da van gesamt globale global general générale utc gmt unix iso epoch ms millis
+    since and submit create creation last given im attributes 总体 总 综合 发布 发表 的"""
 )
 # A column with one of these in its name is about something other than the review.
 _ELSEWHERE = _words(
@@ -96,7 +95,7 @@ _ELSEWHERE = _words(
     mean helpful helpfulness useful votes thumbs length url link image photo avatar email mail phone
     address adresse username nickname profile bio birth birthday joined registered scraped crawled
     exported language lang version status type ip internal private staff parent predicted
-    anzahl 数量 昵称"""
+    prediction model anzahl 数量 昵称"""
 )
 _KNOWN = frozenset().union(*_ROLE_WORDS.values(), _AUTHORS, _NAMES, _IDS, _FILLERS, _ELSEWHERE)
 _IDEOGRAPHIC = "|".join(sorted((w for w in _KNOWN if w >= "\u3000"), key=len, reverse=True))

@@ -21,8 +21,8 @@ EMPTY_ROW = "empty row"
 
 # What a form or an export puts in the liked or the disliked column when there is nothing to say.
 _SIDE_FILLER = (
-    r"(?i)^[\s\pP]*(no (negative|positive|comments?)s?|nothing|none|null|nil|no|n/?a|nichts|keine?|rien"
-    r"|ras|nada|niente|nulla|niets|brak|нет|无|無|没有)?[\s\pP]*$"
+    r"(?i)^[\s\pP]*(no (negative|positive|comment)s?|nothing|none|null|nil|no|n/?a|nichts|keine?"
+    r"|rien|ras|nada|niente|nulla|niets|brak|нет|无|無|没有)?[\s\pP]*$"
 )
 _EXPORT_FILLERS = ["No Negative", "No Positive", "There are no comments available for this review"]
 _SUMMARY_ROW = r"(?i)^(grand total|total|sum|average|summe|gesamt|totale|合计):?$"
@@ -44,6 +44,12 @@ class Partition:
         """Every row: `row`, `text`, `skipped` (the reason, or null), and the chosen other roles."""
         return map(self.conventions.apply, self.unparsed_batches())
 
+    @property
+    def share_read(self) -> float:
+        """How far `batches` has come through a text file, from 0 to 1."""
+        source = getattr(self.cells, "source", None)
+        return source.share_read if source else 0.0
+
     def read(self) -> pl.DataFrame:
         return self.conventions.apply(self.read_unparsed())
 
@@ -60,19 +66,15 @@ class Partition:
         return [name for name in dict.fromkeys(chosen) if name is not None]
 
     def _tidy(self, batch: pl.DataFrame) -> pl.DataFrame:
-        needed = self._needed()
-        batch = batch.with_columns(
-            pl.nth(batch.get_column_index(name)).str.strip_chars().fill_null("") for name in needed
-        )
-        # By position, since polars takes some names for patterns.
-        cell = {name: pl.nth(batch.get_column_index(name)) for name in needed}
+        batch = batch.with_columns(pl.col(self._needed()).str.strip_chars().fill_null(""))
+        cell = {name: pl.col(name) for name in self._needed()}
         columns = self.columns
         parts = [name for name in (columns.title, *columns.text) if name is not None]
         text = cell[parts[0]]
         if len(parts) > 1:
             kept = [pl.when(~_is_filler(cell[name], name)).then(cell[name]) for name in parts]
             text = pl.concat_str(kept, separator="\n", ignore_nulls=True)
-        reasons = []
+        reasons: list[pl.Expr] = []
         if EMPTY in batch.columns:
             reasons.append(pl.when(EMPTY).then(pl.lit(EMPTY_ROW)))
         if PROBLEM in batch.columns:
@@ -130,7 +132,7 @@ def find_partitions(
         header = tuple(table.sample.columns)
         if header not in chosen:
             chooser = Chooser(table)
-            extras = {f"kept {name}": name for name in map(chooser.find, keep)}
+            extras = {f"kept {i}": chooser.find(name) for i, name in enumerate(dict.fromkeys(keep))}
             chosen[header] = chooser.choose(choices, roles), extras, chooser.notes
         columns, extras, notes = chosen[header]
         notes = [*table.notes, *notes]

@@ -16,7 +16,7 @@ BLANKS = frozenset(
     "- -- – — . ? n/a na n.a. #n/a nan nat none null nil \\n <na> unrated unknown k.a. 无".split()
 ) | {"", "no rating", "not rated"}
 _NUMBER = r"([-+]?(?:\d+(?:[.,]\d{1,2}|\.\d+)?|\.\d+)(?:e[-+]?\d\d?)?)"
-_OUT_OF = r"/|out of|of|von|sur|de|su|van|em|av|af|z|na|из|\(满分|,满分"
+_OUT_OF = r"/|out of|of|von|sur|de|su|van|em|av|af|z|na|из|满分|最多"
 _WORDS = r"[^\d]{0,24}?"
 _RATING = re.compile(rf"{_WORDS}{_NUMBER}(?:{_WORDS}(?:{_OUT_OF})\s*{_NUMBER})?({_WORDS})")
 _UNITS = re.compile(
@@ -48,6 +48,7 @@ def parse_rating(cell: str) -> Rating | None:
         return None
     text = fold(unicodedata.normalize("NFKC", cell.replace("½", "h"))).replace("−", "-")
     text = text.replace("\ufe0f", "").strip().lstrip("'")
+    text = re.sub(r"^5つ星のうち(.*)", r"\1/5", text)
     if match := re.fullmatch(r"([★⭐*]*)(h?)([☆✩]*)", text.replace(" ", "")):
         full, half, hollow = map(len, match.groups())
         size = full + half + hollow
@@ -62,7 +63,7 @@ def parse_rating(cell: str) -> Rating | None:
         return Rating(_VERDICTS[text], 1)
     if not (match := _RATING.fullmatch(text)):
         return None
-    value, out_of = (part and float(part.replace(",", ".")) for part in match.groups()[:2])
+    value, out_of = (float(part.replace(",", ".")) for part in match.groups("0")[:2])
     before, after = text[: match.start(1)], match[3].strip()
     if after == "%" and not before:
         return Rating(value, 100)
@@ -77,7 +78,7 @@ def on_scale(rating: Rating, scale: Scale) -> float:
     """A rating that states another top than the scale's, as 8/10 among 4/5, is converted."""
     if rating.out_of in (None, scale[1]):
         return rating.value
-    return max(rating.value / rating.out_of * scale[1], scale[0])  # type: ignore[operator]
+    return max(rating.value / rating.out_of * scale[1], scale[0])
 
 
 def infer_scale(counts: Mapping[Rating, int], where: str) -> Scale | None:
@@ -95,8 +96,8 @@ def infer_scale(counts: Mapping[Rating, int], where: str) -> Scale | None:
         top = stated.most_common(1)[0][0]
         if all(rating.out_of or rating.value <= top for rating in counts):
             return (0 if low < 1 or top == 100 else 1, top)
-    if low < 0 and high <= -low * 2:
-        return (-max(high, -low), max(high, -low))
+    if low < 0 and high <= -low:
+        return (low, -low)
     if low == 0 and high in (1, 4) and len(values) > high / 2:
         return (0, high)
     if high <= 1 and low < 1:

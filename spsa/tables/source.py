@@ -18,10 +18,12 @@ from spsa.errors import InputError
 BLOCK_BYTES = 2 << 20
 MAX_ROW_BYTES = 32 << 20
 
+GZIP_START = b"\x1f\x8b"
 TABLE_SUFFIXES = frozenset(
     ".csv .tsv .tab .xlsx .xlsm .xls .ods .json .jsonl .ndjson .parquet .pq".split()
 )
-_ENCODINGS = "cp1252 cp1250 cp1251 cp1253 cp1254 gb18030 big5 cp932 cp949 utf_16_le utf_16_be"
+_ENCODINGS = """cp1252 cp1250 cp1251 cp1253 gb18030 big5 cp932 cp949 mac_roman
+    utf_16 utf_32 utf_16_le utf_16_be""".split()
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Source:
     encoding: str | None = None
     pipe: Iterator[bytes] | None = None
     first_chunk: bytes | None = None
+    share_read: float = 0.0
 
     @property
     def suffix(self) -> str:
@@ -43,7 +46,10 @@ class Source:
         if self.pipe is None:
             assert self.path is not None
             with self.path.open("rb") as file:
-                yield from _unpacked(file, self.name)
+                size = os.fstat(file.fileno()).st_size
+                for chunk in _unpacked(file, self.name):
+                    self.share_read = file.tell() / size if size else 0.0
+                    yield chunk
             return
         if self.first_chunk is None:
             self.first_chunk = next(self.pipe, b"")
@@ -154,7 +160,7 @@ def _unpacked(file: Any, name: str) -> Iterator[bytes]:
     if not hasattr(file, "peek"):
         file = io.BufferedReader(file)
     with ExitStack() as stack:
-        if file.peek(2).startswith(b"\x1f\x8b"):
+        if file.peek(2).startswith(GZIP_START):
             file = stack.enter_context(gzip.GzipFile(fileobj=file))
         try:
             while chunk := file.read(BLOCK_BYTES):
@@ -168,16 +174,25 @@ def _unix_lines(block: bytes) -> bytes:
 
 
 def _detect_encoding(chunk: bytes, name: str) -> str:
-    text = chunk.decode(errors="ignore")
-    undecoded = len(chunk) - len(text.encode())
-    decoded = len(text) - len(text.encode("ascii", errors="ignore"))
+    text, n_bytes = codecs.utf_8_decode(chunk, "ignore", len(chunk) < BLOCK_BYTES)
+    n_invalid = n_bytes - len(text.encode())
+    wide = chunk.count(0) * 50 > len(chunk)
     # Mostly valid UTF-8 is damaged UTF-8: reading it as a code page would garble every accent.
-    if undecoded <= decoded and chunk.count(0) * 50 < len(chunk):
+    if not wide and n_invalid <= len(text) - len(text.encode("ascii", errors="ignore")):
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(chunk, cp_isolation=[*_ENCODINGS.split(), "utf_8", "utf_16", "utf_32"])
-    best = matches.best()
-    if best is None:
+    if not (wide or chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))):
+        # The library samples a few places, which would miss the rare accents of English text.
+        lines = [line for line in chunk.splitlines() if not line.isascii()]
+        chunk = b"\n".join(lines[:-1] if len(lines) > 100 else lines)
+    matches = from_bytes(chunk, cp_isolation=_ENCODINGS)
+    if not matches:
         raise InputError(f"{name} is not text in a known encoding. If it is text, give --encoding.")
+    # Latin code pages often read equally well. The commoner one is then the likelier.
+    plausible = [match for match in matches if match.chaos <= matches[0].chaos + 0.03]
+    fitting = {alias for match in plausible for alias in match.could_be_from_charset}
+    if "cp1252" in fitting and not wide:
+        return "cp1252"
+    best = max(plausible, key=lambda m: (m.coherence, -m.chaos, -_ENCODINGS.index(m.encoding)))
     return codecs.lookup(best.encoding).name

@@ -13,6 +13,7 @@ PROBLEM = "\0problem"  # Why the row's cells cannot be trusted; absent if no row
 EMPTY = "\0empty"  # True for a spreadsheet row with nothing in it; absent in other formats.
 
 BATCH_ROWS = 32_768
+BATCH_BYTES = 3 << 20
 SAMPLE_ROWS = 1_000
 
 
@@ -40,7 +41,7 @@ class LoadedCells:
 
     def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         own = [name for name in (ROW, EMPTY) if name in self.frame.columns]
-        return self.frame[[*own, *names]].iter_slices(BATCH_ROWS)
+        return iter([self.frame[[*own, *names]]])
 
 
 def loaded_table(name: str, frame: pl.DataFrame, notes: Sequence[str] = ()) -> Table:
@@ -48,6 +49,13 @@ def loaded_table(name: str, frame: pl.DataFrame, notes: Sequence[str] = ()) -> T
         frame = numbered(frame, 1)
     sample = frame.drop(ROW, EMPTY, strict=False).gather_every(frame.height // SAMPLE_ROWS + 1)
     return Table(name, sample, [LoadedCells(frame)], notes)
+
+
+def in_batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Slices of about equal size, none much past `BATCH_ROWS` or `BATCH_BYTES` of `text`."""
+    size = int(frame["text"].str.len_bytes().cast(pl.Int64).sum())
+    n_batches = max(frame.height // BATCH_ROWS, size // BATCH_BYTES) + 1
+    return frame.iter_slices(frame.height // n_batches + 1)
 
 
 def numbered(frame: pl.DataFrame, first_row: int) -> pl.DataFrame:
@@ -71,6 +79,8 @@ def unique_names(header: Iterable[object]) -> list[str]:
     for position, cell in enumerate(header, 1):
         base = " ".join(str("" if cell is None else cell).replace("\0", "").split())
         name = base = base or f"column {position}"
+        if name == "*" or (name.startswith("^") and name.endswith("$")):
+            name = base = f"({name})"  # Polars would take it for a pattern.
         while name in names:
             seen[base] += 1
             name = f"{base} ({seen[base] + 1})"

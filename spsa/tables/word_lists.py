@@ -19,7 +19,7 @@ def read_word_list(source: Any) -> dict[str, float]:
     """Each word's score, positive above zero. A word whose score is blank is left out."""
     scores: dict[str, float] = {}
     name = "the word list"
-    for table in open_tables(source, ReadOptions()):
+    for table in open_tables(source, ReadOptions(), lines_allowed=False):
         name = table.name
         for row, word, skipped, cell, score in _read(table) if table.sample.height else ():
             if skipped == EMPTY_ROW or (skipped in (None, NO_TEXT) and is_blank(cell)):

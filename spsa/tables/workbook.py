@@ -9,9 +9,9 @@ import fastexcel
 import polars as pl
 
 from spsa.errors import InputError
-from spsa.tables.grid import Header, find_header, under_header
+from spsa.tables.grid import find_header, grid_table
 from spsa.tables.source import Source
-from spsa.tables.table import Table, loaded_table, numbered
+from spsa.tables.table import Table
 
 MAX_UNPACKED_BYTES = 1 << 30
 MAX_CELLS = 100_000_000
@@ -27,7 +27,8 @@ def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
         for name in _asked_for(book.sheet_names, worksheet, source.name):
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             if sheet.width and (sheet.visible == "visible" or worksheet not in (None, "all")):
-                frame = sheet.to_polars()
+                # Excel writes a carriage return in a cell as this escape.
+                frame = sheet.to_polars().select(pl.all().str.replace_all("_x000D_", ""))
                 sheets[name] = frame, find_header(frame.head(100).rows())
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise InputError(
@@ -38,7 +39,7 @@ def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
     if not sheets:
         return [Table(source.name, pl.DataFrame(), [])]
     if worksheet is not None and len(sheets) > 1:
-        return [_table(f"{source.name} [{name}]", *sheet, []) for name, sheet in sheets.items()]
+        return [grid_table(f"{source.name} [{name}]", *sheet) for name, sheet in sheets.items()]
     most = max(header.n_known for _, header in sheets.values())
     best = [name for name, (_, header) in sheets.items() if header.n_known == most]
     if len(best) > 1:
@@ -48,13 +49,7 @@ def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
         )
     others = [name for name in book.sheet_names if name != best[0]]
     notes = [f"read the sheet {best[0]!r}, not {_listed(others)}"] if others else []
-    return [_table(source.name, *sheets[best[0]], notes)]
-
-
-def _table(name: str, frame: pl.DataFrame, header: Header, notes: list[str]) -> Table:
-    # Excel writes a carriage return in a cell as this escape.
-    frame = numbered(frame.select(pl.all().str.replace_all("_x000D_", "", literal=True)), 1)
-    return loaded_table(name, under_header(frame, header, header.names), notes + header.notes())
+    return [grid_table(source.name, *sheets[best[0]], notes)]
 
 
 def _asked_for(sheets: list[str], worksheet: str | None, name: str) -> list[str]:
