@@ -1,0 +1,1 @@
+"""Word sentiment orientation: a lexicon for one domain, from text without ratings or labels."""

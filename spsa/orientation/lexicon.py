@@ -1,0 +1,79 @@
+"""A fitted lexicon: a score for each word, and through them for each text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+
+import numpy as np
+
+from spsa.orientation.words import find_terms
+from spsa.shards import thread_map
+from spsa.text.corpus import text_blocks, tokenize_block
+from spsa.text.function_words import CONCESSIONS, CONTRASTS, negated_tokens
+from spsa.text.vocabulary import KeyIndex, Vocabulary, keys_of
+from spsa_kernels.orientation import scoring
+
+
+@dataclass(eq=False)
+class Lexicon:
+    """Scores are positive above zero."""
+
+    vocabulary: Vocabulary
+    scores: np.ndarray  # (V, 2) float64: the word as it stands, and after a negator
+    counts: np.ndarray  # (V,) occurrences in the fitted texts
+    point_rows: np.ndarray  # (K,) the words that mark the two poles
+    point_map: np.ndarray  # (K, 2) their first two principal coordinates
+
+    def score_words(self, words: Sequence[str]) -> np.ndarray:
+        """NaN for an unknown word. One that the tokenizer cuts up gets the mean of its parts."""
+        terms = find_terms(words, self.vocabulary)
+        scores = self.scores[terms.rows, terms.negated.astype(int)]
+        totals = np.bincount(terms.owners, scores, len(words))
+        return np.where(terms.known, totals / np.maximum(terms.lengths, 1), np.nan)
+
+    def score_texts(
+        self, texts: Sequence[str], *, negation: bool, contrast: bool, n_jobs: int | None
+    ) -> np.ndarray:
+        """The mean score of each text's known words, or NaN if it has none."""
+        index = self.vocabulary.index
+        role_index, roles = _clause_roles()
+
+        def score(block: Sequence[str]) -> np.ndarray:
+            corpus = tokenize_block(block)
+            keys = corpus.vocabulary.keys
+            return scoring.mean_scores(
+                corpus.tokens,
+                negated_tokens(corpus) if negation else np.zeros(len(corpus.tokens), bool),
+                corpus.sentence_offsets,
+                corpus.document_offsets,
+                index.find(keys),
+                roles[role_index.find(keys)] if contrast else np.zeros(len(keys), np.uint8),
+                self.scores,
+            )
+
+        return np.concatenate(list(thread_map(score, text_blocks(texts, n_jobs), n_jobs)))
+
+    def strongest(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """Up to `n` rows of each side, positive first. Well-attested words are preferred."""
+        scores = self.scores[:, 0]
+        strength = scores * self.counts / (self.counts + 20)
+        order = np.argsort(strength, kind="stable")
+        high, low = order[::-1][:n], order[:n]
+        high, low = high[strength[high] > 0], low[strength[low] < 0]
+        return high[np.argsort(-scores[high])], low[np.argsort(scores[low])]
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        own = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        return self.vocabulary.to_arrays() | own
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Lexicon":
+        own = (arrays[field.name] for field in fields(cls)[1:])
+        return cls(Vocabulary.from_arrays(arrays), *own)
+
+
+@cache
+def _clause_roles() -> tuple[KeyIndex, np.ndarray]:
+    roles = dict.fromkeys(CONTRASTS, scoring.CONTRAST) | {",": scoring.COMMA}
+    roles |= dict.fromkeys(CONCESSIONS, scoring.CONCESSION)
+    return KeyIndex(keys_of(list(roles))), np.array([*roles.values(), scoring.PLAIN], np.uint8)

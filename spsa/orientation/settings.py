@@ -1,0 +1,92 @@
+"""The parameters of `OrientationScorer`, without scikit-learn."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from spsa.errors import InputError
+from spsa.orientation.phrases import Tagger
+from spsa.shards import thread_count
+from spsa.text.inputs import as_texts
+
+POSITIVE_SEEDS = ("excellent",)
+NEGATIVE_SEEDS = ("poor",)
+PAPER = {
+    "method": "references",
+    "vectors": "skipgram",
+    "min_count": 5,
+    "negation": False,
+    "contrast": False,
+}
+# The window and the epochs that the paper gives each trainer.
+TRAINERS = {"skipgram": (3, 5), "glove": (10, 30)}
+# What a loaded scorer holds in place of an object that a model file cannot store.
+NOT_SAVED = "<not saved>"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """See `OrientationScorer` for what each one means."""
+
+    positive_seeds: Any = POSITIVE_SEEDS
+    negative_seeds: Any = NEGATIVE_SEEDS
+    method: str = "bootstrap"
+    vectors: Any = None
+    dimensions: int = 100
+    window: int | None = None
+    epochs: int | None = None
+    cutoff: int = 5
+    tagger: Tagger | None = None
+    min_count: int = 2
+    negation: bool = True
+    contrast: bool = True
+    n_jobs: int | None = None
+    random_state: int | None = None
+    verbose: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.method not in ("bootstrap", "references"):
+            raise InputError(f'method must be "bootstrap" or "references", not {self.method!r}.')
+        if self.method == "references" and self.vectors is None:
+            raise InputError('method="references" needs vectors, such as vectors="glove".')
+        for name in ("dimensions", "cutoff", "min_count"):
+            check_whole(name, getattr(self, name))
+        for name, least in (("window", 1), ("epochs", 1), ("random_state", 0)):
+            if getattr(self, name) is not None:
+                check_whole(name, getattr(self, name), least)
+        check_saved("vectors", self.vectors)
+        check_tagger(self.tagger)
+        seed_lists(self.positive_seeds, self.negative_seeds)
+        thread_count(self.n_jobs)
+
+
+def check_whole(name: str, value: Any, least: int = 1) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+
+
+def check_saved(name: str, value: Any) -> None:
+    if isinstance(value, str) and value == NOT_SAVED:
+        raise InputError(
+            f"A model file cannot hold your own {name}; call set_params({name}=...) after loading."
+        )
+
+
+def check_tagger(tagger: Any) -> None:
+    check_saved("tagger", tagger)
+    if tagger is not None and not callable(tagger):
+        raise InputError(f"tagger must be a function from tokens to tags, not {tagger!r}.")
+
+
+def seed_lists(positive: Any, negative: Any) -> tuple[list[str], list[str]]:
+    """Each side's seeds as a list. One bare word counts as a list of one."""
+    return _seed_list(positive, "positive_seeds"), _seed_list(negative, "negative_seeds")
+
+
+def _seed_list(seeds: Any, name: str) -> list[str]:
+    if isinstance(seeds, set | frozenset):
+        seeds = sorted(seeds, key=str)
+    seeds = as_texts([seeds] if isinstance(seeds, str) else seeds, name)
+    if not seeds:
+        raise InputError(f"{name} must hold at least one word.")
+    return seeds

@@ -1,0 +1,49 @@
+"""Word vectors, whatever made them, and the running words that a trainer reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spsa.orientation.words import CommonWords
+from spsa.text.corpus import Corpus
+from spsa.text.vocabulary import Vocabulary
+
+
+class Space(NamedTuple):
+    """One vector for each token of a vocabulary."""
+
+    vocabulary: Vocabulary
+    vectors: np.ndarray  # (V, dimensions) float32
+
+
+class RunningWords(NamedTuple):
+    """A corpus without its punctuation and rare words."""
+
+    words: CommonWords
+    rows: np.ndarray  # (N,) int32
+    offsets: np.ndarray  # (D + 1,) int64, one run per document
+
+
+def running_words(corpus: Corpus, words: CommonWords) -> RunningWords:
+    rows = words.row_of[corpus.tokens]
+    offsets = corpus.document_token_offsets
+    offsets = offsets - np.searchsorted(np.flatnonzero(rows < 0), offsets)
+    return RunningWords(words, rows[rows >= 0], offsets)
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Vectors of length one. A zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
+
+
+def principal_axes(vectors: np.ndarray) -> np.ndarray:
+    """(K, 2) the PCA of the K x K matrix of cosine distances between vectors.
+
+    With unit vectors U = QR that matrix is 1 - U R'Q', so the PCA of U R' gives the same
+    coordinates without building it.
+    """
+    unit = unit_rows(vectors.astype(np.float64))
+    centred = (unit - unit.mean(axis=0)) @ np.linalg.qr(unit, mode="r").T
+    left, lengths, _ = np.linalg.svd(centred, full_matrices=False)
+    axes = (left * lengths)[:, :2]
+    return np.pad(axes, ((0, 0), (0, 2 - axes.shape[1])))

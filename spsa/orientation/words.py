@@ -1,0 +1,125 @@
+"""Which tokens get a score, and how a user's own words are found among them."""
+
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spsa.errors import FitWarning, InputError
+from spsa.text.corpus import Corpus, tokenize
+from spsa.text.function_words import negated_tokens, negation_roles
+from spsa.text.vocabulary import Vocabulary
+from spsa_kernels.text import codes, negation
+
+
+class CommonWords(NamedTuple):
+    """A corpus's tokens without punctuation and rare words, the most frequent first."""
+
+    vocabulary: Vocabulary
+    counts: np.ndarray  # (V,) int64
+    row_of: np.ndarray  # int32: for each token of the corpus's vocabulary its row, or -1
+
+
+def common_words(corpus: Corpus, counts: np.ndarray, min_count: int) -> CommonWords:
+    kept = np.flatnonzero((counts >= min_count) & (corpus.vocabulary.kinds != codes.PUNCTUATION))
+    if len(kept) < 2:
+        raise InputError(
+            f"Too little text: fewer than two words occur at least {min_count} times (min_count)."
+        )
+    kept = kept[np.argsort(-counts[kept], kind="stable")]
+    return CommonWords(corpus.vocabulary.take(kept), counts[kept], numbering(kept, len(counts)))
+
+
+def numbering(kept: np.ndarray, size: int) -> np.ndarray:
+    """For each number below `size`, its place in `kept`, or -1."""
+    places = np.full(size, -1, np.int32)
+    places[kept] = np.arange(len(kept))
+    return places
+
+
+class Terms(NamedTuple):
+    """The tokens of a user's words and phrases, one entry per token."""
+
+    owners: np.ndarray  # which term the token belongs to
+    rows: np.ndarray  # its row in the vocabulary, or -1
+    negated: np.ndarray
+    lengths: np.ndarray  # tokens per term
+
+    @property
+    def known(self) -> np.ndarray:
+        """Per term, whether it has tokens and every one of them has a row."""
+        missing = np.bincount(self.owners[self.rows < 0], minlength=len(self.lengths))
+        return (missing == 0) & (self.lengths > 0)
+
+
+def find_terms(terms: Sequence[str], vocabulary: Vocabulary) -> Terms:
+    """Tokenize terms. A negator that has a word to negate ("not good") only marks that word."""
+    corpus = tokenize(terms)
+    negated = negated_tokens(corpus)
+    kept = corpus.vocabulary.kinds[corpus.tokens] != codes.PUNCTUATION
+    negators = negation_roles(corpus.vocabulary)[corpus.tokens] == negation.NEGATOR
+    kept[:-1] &= ~(negators[:-1] & negated[1:])
+    owners = np.repeat(np.arange(len(terms)), np.diff(corpus.document_token_offsets))[kept]
+    rows = vocabulary.index.find(corpus.vocabulary.keys)[corpus.tokens[kept]]
+    return Terms(owners, rows, negated[kept], np.bincount(owners, minlength=len(terms)))
+
+
+def rate_rows(ratings: Mapping[str, float], vocabulary: Vocabulary) -> np.ndarray:
+    """(V,) each word's rating, or NaN. A word with no entry of its own takes its phrases' mean."""
+    terms = find_terms(list(ratings), vocabulary)
+    values = np.fromiter(ratings.values(), float, len(ratings))[terms.owners]
+    values[terms.negated] *= -1
+    usable = terms.known[terms.owners]
+    alone = (terms.lengths[terms.owners] == 1) & ~terms.negated
+    rated = np.full(len(vocabulary), np.nan)
+    for chosen in (usable & ~alone, usable & alone):
+        entries = np.bincount(terms.rows[chosen], minlength=len(rated))
+        totals = np.bincount(terms.rows[chosen], values[chosen], len(rated))
+        np.divide(totals, entries, out=rated, where=entries > 0)
+    return rated
+
+
+def rated_words(ratings: Any, vocabulary: Vocabulary) -> np.ndarray:
+    """`rate_rows` of a user's `word_ratings`, which must cover both sides."""
+    if not hasattr(ratings, "items"):
+        raise InputError(
+            f"word_ratings must map words to numbers, as in {{'superb': 1.4, 'dull': -1.2}};"
+            f" it is {type(ratings).__name__}."
+        )
+    ratings = dict(ratings.items())
+    for word, rating in ratings.items():
+        if not (isinstance(word, str) and isinstance(rating, Real) and math.isfinite(rating)):
+            raise InputError(
+                f"word_ratings must map words to finite numbers, not {word!r} to {rating!r}."
+            )
+    rated = rate_rows(ratings, vocabulary)
+    if np.isnan(rated).all():
+        raise InputError("None of the rated words occurs often enough in the texts.")
+    for side, found in (("above", rated > 0), ("below", rated < 0)):
+        if not found.any():
+            raise InputError(
+                f"No rated word in the texts is {side} zero. Zero must mean neutral:"
+                " subtract the middle of your scale from every rating."
+            )
+    return rated
+
+
+def present_seeds(seeds: Sequence[str], found: Sequence[bool], side: str, where: str) -> list[str]:
+    """The seeds that were found. The others are named: in an error, if that leaves none."""
+    present = [seed for seed, known in zip(seeds, found, strict=True) if known]
+    missing = ", ".join(repr(seed) for seed in seeds if seed not in present)
+    if not present:
+        raise InputError(
+            f"No {side} seed was found {where}: {missing}."
+            f" Give {side} seed words that are common in your texts, in their language."
+        )
+    if missing:
+        warnings.warn(f"Not found {where}, so not used as a seed: {missing}.", FitWarning, 4)
+    return present
+
+
+def known_seeds(seeds: Sequence[str], vocabulary: Vocabulary, side: str, where: str) -> list[str]:
+    return present_seeds(seeds, find_terms(seeds, vocabulary).known.tolist(), side, where)
