@@ -124,7 +124,7 @@ def _parse_regular(block: bytes, keys: dict[str, Keys]) -> pl.DataFrame | None:
                 return None
             # Polars turns half an emoji into a NUL.
             columns.append(column.str.replace_all("\0", "", literal=True).alias(name))
-    except (pl.exceptions.PolarsError, OSError):
+    except (pl.exceptions.PolarsError, OSError, UnicodeError):
         return None
     return pl.DataFrame(columns)
 

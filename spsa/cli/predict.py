@@ -1,0 +1,73 @@
+"""`spsa predict`: label every row of some files with a trained model."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spsa.cli.options import JobsOption, with_read_options
+from spsa.cli.terminal import say
+from spsa.errors import InputError
+from spsa.tables.destination import check_destination
+from spsa.tables.options import ReadOptions
+
+ROLES = ("title",)
+
+
+@with_read_options(ROLES)
+def command(
+    model: Annotated[Path, typer.Argument(help="A model from `spsa train` or `spsa analyze`.")],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(help="Tables, text files or folders. Standard input if left out or '-'."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="A .csv, .tsv, .jsonl or .parquet file to write."),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option("--format", help="csv, tsv, jsonl or parquet; by default as --out is named."),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option("--keep", help="A column to copy to the output, such as an id. Repeatable."),
+    ] = None,
+    text: Annotated[bool, typer.Option(help="Whether the output repeats each text.")] = True,
+    jobs: JobsOption = None,
+    *,
+    choices: ReadOptions,
+) -> None:
+    """Label each row negative, neutral or positive. Files of any size are streamed."""
+    from spsa.progress import progress
+    from spsa.sentiment.model import SentimentModel
+    from spsa.tables.output import output_format, write_batches
+    from spsa.tables.partitions import partitions
+    from spsa.tables.predictions import Tally, map_ahead, output_columns, rows_to_score, score_batch
+    from spsa.tables.reviews import describe_partitions
+
+    if not files and sys.stdin.isatty():
+        raise InputError("Name a file to read, or give '-' and type one text a line.")
+    files = files or ["-"]
+    out = None if out == Path("-") else out
+    to_terminal = out is None and sys.stdout.isatty()
+    if out is not None:
+        check_destination(out, [model, *files])
+    format = output_format(out, format)
+    if format == "parquet" and to_terminal:
+        raise InputError("Parquet cannot be shown in a terminal; give --out FILE.")
+    fitted = SentimentModel.load(model)
+    found = partitions(files, choices, ROLES, keep or ())
+    if out is not None:
+        check_destination(out, {partition.file for partition in found})
+    for line in describe_partitions(found, ROLES):
+        say(line)
+
+    tally, columns = Tally(), output_columns(found, text)
+    total = None if "-" in files else len(found)
+    with progress("Scoring", total, False if to_terminal else None) as advance:
+        scored = map_ahead(partial(score_batch, model=fitted), rows_to_score(found, advance), jobs)
+        write_batches((tally.add(batch).select(columns) for batch in scored), out, format)
+    say(tally.describe())

@@ -1,0 +1,77 @@
+"""`spsa train`: fit a model to rated reviews and, if there are any, labelled sentences."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spsa.cli.options import (
+    JobsOption,
+    LabelsOption,
+    SeedOption,
+    WordListOption,
+    with_read_options,
+)
+from spsa.cli.terminal import say
+from spsa.errors import InputError
+from spsa.tables.destination import check_destination
+from spsa.tables.options import ReadOptions
+
+ROLES = ("title", "rating")
+
+
+@with_read_options(ROLES)
+def command(
+    reviews: Annotated[
+        list[str], typer.Argument(help="Files or folders of reviews; '-' is standard input.")
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The model file to write.")],
+    labels: LabelsOption = None,
+    paper: Annotated[
+        bool,
+        typer.Option("--paper", help="Fit S-PSA exactly as published, which is less accurate."),
+    ] = False,
+    word_lists: WordListOption = None,
+    seed: SeedOption = 0,
+    jobs: JobsOption = None,
+    *,
+    choices: ReadOptions,
+) -> None:
+    """Learn sentence sentiment from reviews and their ratings, and save the model."""
+    check_destination(out, [*reviews, labels, *(word_lists or ())])
+    _check_replaceable(out)
+    if paper and word_lists:
+        raise InputError("The published model uses no word list; leave out --paper or --word-list.")
+
+    from spsa.sentiment.reviews import Reviews
+    from spsa.sentiment.settings import Settings
+    from spsa.sentiment.training import train
+    from spsa.tables.labels import read_labels
+    from spsa.tables.reviews import read_reviews
+    from spsa.tables.word_lists import read_word_list
+
+    lists = [read_word_list(path) for path in word_lists or ()]
+    settings = Settings.paper() if paper else Settings(word_lists=lists or True)
+    settings.random_state, settings.n_jobs = seed, jobs
+    sentences = codes = None
+    if labels is not None:
+        labelled = read_labels(labels)
+        say(labelled.describe())
+        sentences, codes = labelled.texts, labelled.codes
+    table = read_reviews(reviews, choices, ROLES)
+    say(table.describe())
+    model = train(
+        settings, sentences, codes, Reviews(table.texts, table.ratings, scale=table.scale)
+    )
+    model.save(out)
+    say(f"Saved the model to {out}.")
+
+
+def _check_replaceable(out: Path) -> None:
+    if out.exists() and out.stat().st_size:
+        from spsa import storage
+
+        try:
+            storage.read(out)
+        except InputError as error:
+            raise InputError(f"{error} It was left as it is; give another --out.") from None
