@@ -18,6 +18,8 @@ TOPICS_LISTED = 15
 MOST_GROUPS = 500
 # Standard deviations above the other reviews at which a group's complaint stands out.
 _STANDS_OUT = 2.0
+_QUOTES_WEIGHED = 30
+_QUOTED_ALREADY = 100
 
 
 def describe_input(table: ReviewTable) -> dict[str, Any]:
@@ -48,14 +50,16 @@ def describe_findings(
     by_period = sum_by(periods.of(index.dates), tallies, len(periods.names))
     dates = index.dates[~np.isnat(index.dates)]
     sentences = np.bincount(verdicts_of(index.probabilities, index.evidence), minlength=4)
-    quoted: set[int] = set()
+    crowding = np.zeros(len(index.verdicts), np.int32)
+    for topic in topics:
+        crowding[topic.mentions.clauses] += 1
     return {
         "overall": _tally(tallies.sum(axis=0)),
         "sentences": dict(zip(VERDICTS, sentences.tolist(), strict=True)),
         "contradictions": int(scores.contradictions.sum()),
         "dates": [str(dates.min()), str(dates.max())] if len(dates) else None,
-        "complaints": _listed(index, files, topics, NEGATIVE, quoted),
-        "praise": _listed(index, files, topics, POSITIVE, quoted),
+        "complaints": _listed(index, files, topics, NEGATIVE, crowding),
+        "praise": _listed(index, files, topics, POSITIVE, crowding),
         "period": periods.unit or None,
         "trend": dict(zip(periods.names, map(_tally, by_period), strict=True)),
         "n_groups": len(index.group_names) - 1,
@@ -73,14 +77,13 @@ def _tally(sums: np.ndarray) -> dict[str, Any]:
 
 
 def _listed(
-    index: Index, files: list[str], topics: list[Topic], verdict: int, quoted: set[int]
+    index: Index, files: list[str], topics: list[Topic], verdict: int, crowding: np.ndarray
 ) -> list[dict[str, Any]]:
     n_rated = max(1, int(np.count_nonzero(~np.isnan(index.ratings))))
     listed = []
     for topic in ranked(topics, verdict, TOPICS_LISTED):
-        best = best_clauses(index, topic.mentions.clauses, verdict, 4)
-        clause = next((clause for clause in best if clause not in quoted), best[0])
-        quoted.add(clause)
+        clause = _telling_clause(index, topic, verdict, crowding)
+        crowding[clause] += _QUOTED_ALREADY
         effect = topic.effects[verdict] if topic.effects and topic.weight(verdict) > 0 else None
         rated = ~np.isnan(index.ratings[topic.mentions.reviews])
         listed.append(
@@ -97,6 +100,15 @@ def _listed(
             }
         )
     return listed
+
+
+def _telling_clause(index: Index, topic: Topic, verdict: int, crowding: np.ndarray) -> int:
+    """A quotable clause that is about the topic: it names it early, and few other topics."""
+    clauses = np.array(best_clauses(index, topic.mentions.clauses, verdict, _QUOTES_WEIGHED))
+    openings = index.clause_offsets[clauses]
+    lead_in = topic.matches.starts[np.searchsorted(topic.matches.starts, openings)] - openings
+    cost = crowding[clauses] + lead_in / 4 - index.quotability[clauses] / 16
+    return int(clauses[cost.argmin()])
 
 
 def _groups(index: Index, tallies: np.ndarray, topics: list[Topic]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -56,6 +55,7 @@ def analyze(
     model_path = Path(model) if isinstance(model, str | os.PathLike) else None
     files.check_destination(folder, model_path)
     reused = SentimentModel.load(model_path) if model_path else getattr(model, "model_", model)
+    saved = model_path.read_bytes() if model_path else None
     table = read_reviews(source, ReadOptions(**choices))
     examples = with_answers(as_label_table(labels), folder)
     tell(table.describe())
@@ -75,9 +75,9 @@ def analyze(
                 evaluation = evaluate_model(fitted, reviews, examples, seed=seed, n_jobs=n_jobs)
                 fitted = fitted.with_labels(examples.texts, examples.codes)
             advance(1)
-        if model_path and not examples:
-            with model_path.open("rb") as saved, replacing(run / files.MODEL) as copy:
-                shutil.copyfileobj(saved, copy)
+        if saved and not examples:
+            with replacing(run / files.MODEL) as file:
+                file.write(saved)
         else:
             fitted.save(run / files.MODEL)
 

@@ -72,8 +72,9 @@ def publishing(folder: Path, tell: Callable[[str], None]) -> Iterator[Path]:
         try:
             yield run
             _commit(folder, run)
-        finally:
             _finish(folder)
+        finally:
+            _finish(folder)  # Drops a failed run, or completes one that Ctrl-C caught renaming.
     finally:
         lock.release()
 

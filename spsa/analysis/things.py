@@ -62,9 +62,9 @@ def find_things(index: Index, language: Language) -> list[Thing]:
     for run in reversed(runs):  # longest first
         count, parts = len(run.places), [run.key[:-1], run.key[1:]]
         whole = inside_longer[run.key] < _ABSORPTION * count
-        if whole and len(run.key) > 1:
-            if not sample.is_phrase(run, [count / uses.get(part, np.inf) for part in parts]):
-                continue
+        shares = [count / uses.get(part, np.inf) for part in parts]
+        if whole and len(run.key) > 1 and not sample.is_phrase(run, shares):
+            continue
         for part in parts:
             inside_longer[part] = max(inside_longer[part], count)
         if whole and sample.is_thing(run):

@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from os.path import commonprefix
 
 import numpy as np
 
@@ -33,7 +32,9 @@ class WordForms:
         for word, stem in zip(words + examples, stems, strict=True):
             if word == stem:
                 continue
-            base = len(stem) if word.startswith(stem) else len(commonprefix([word, stem]))
+            base = len(stem)
+            while not word.startswith(stem[:base]):
+                base -= 1
             if base >= SHORTEST_BASE and word.isalpha():
                 shortest = endings.setdefault(word[base:], {})
                 shortest[stem[base:]] = min(base, shortest.get(stem[base:], base))

@@ -9,6 +9,7 @@ from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
 from spsa.text.markup import mask_markup
 from spsa.text.vocabulary import offsets_of
+from spsa_kernels.text.codes import PUNCTUATION
 
 _BYTES_PER_TOKEN = 3.1  # A first guess; the real size decides.
 _FEWEST_USES_TO_COVER = 2
@@ -76,14 +77,16 @@ def _pack(
         "quotes": pack_lines(texts, level=1 if roomy else 5),
         "tokenGaps": pack_numbers(np.maximum(starts - previous_ends, 0)),
         "tokenLengths": pack_numbers(ends - np.maximum(starts, previous_ends)),
-        "drivers": pack_numbers(_drivers(model.token_contributions(chosen), clause_offsets)),
+        "drivers": pack_numbers(_drivers(model, chosen, clause_offsets)),
         "quotability": pack_numbers(index.quotability[clauses]),
     }
 
 
-def _drivers(contributions: np.ndarray, clause_offsets: np.ndarray) -> np.ndarray:
+def _drivers(model: SentimentModel, corpus: Corpus, clause_offsets: np.ndarray) -> np.ndarray:
     """By token: 1 if it pulled its clause towards negative, 2 towards positive, else 0."""
+    contributions = model.token_contributions(corpus)
     pull = contributions[:, POSITIVE] - contributions[:, NEGATIVE]
+    pull[corpus.vocabulary.kinds[corpus.tokens] == PUNCTUATION] = 0
     strongest = np.maximum.reduceat(np.abs(pull), clause_offsets[:-1])
     least = np.maximum(_LEAST_PULL, _LEAST_RELATIVE_PULL * strongest)
     return (np.abs(pull) >= least.repeat(np.diff(clause_offsets))) * (1 + (pull > 0))

@@ -119,14 +119,10 @@ async function answer() {
   show(status, headline(result, exact), html("small", {}, notes.filter(Boolean).join(" ")));
   show(
     results,
-    shares.reviews && [
-      shareFigures(shares),
-      !Number.isNaN(split) && comparison(result, split),
-      trendOf(result, split),
-      groupsOf(index, result),
-    ],
+    shares.reviews && [shareFigures(shares), !Number.isNaN(split) && comparison(result, split)],
     html("h3", {}, "In their words"),
     quoteColumns(index, result),
+    shares.reviews && [trendOf(result, split), groupsOf(index, result)],
   );
 }
 

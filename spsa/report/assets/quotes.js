@@ -1,6 +1,6 @@
 // The matching sentences, with the match and the words that drove the verdict marked.
 
-const QUOTES_AT_FIRST = 4;
+const QUOTES_AT_FIRST = 3;
 const QUOTES_PER_STEP = 10;
 const DRIVER_CLASSES = [null, "pulls-negative", "pulls-positive"];
 
