@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 NOUNS = ("NN", "NNS")
+_ADJECTIVE_ENDINGS = ("y", "ed", "ful", "less", "able", "ive", "ous", "al")
 # On VADER's scale of 4. Milder nouns are things too: "support", "delay", "crash".
 _OPINION_VALENCE, _OPINION_VALENCE_OF_NOUNS = 1.2, 1.8
 
@@ -28,6 +29,16 @@ def opinion_words() -> frozenset[str]:
         if abs(float(valence))
         >= (_OPINION_VALENCE_OF_NOUNS if parts_of_speech().get(word) in NOUNS else _OPINION_VALENCE)
     )
+
+
+def describes(word: str, negated: bool) -> bool:
+    """Whether the word can say what a thing is like: "thin", "wasted", "(not) work"."""
+    tag = parts_of_speech().get(word)
+    if tag is None:
+        return word in opinion_words() or word.endswith(_ADJECTIVE_ENDINGS)
+    if tag in ("VBN", "VBD", "VBG"):
+        return word in opinion_words() or (negated and tag == "VBG")
+    return tag == "JJ" or (negated and (tag == "NN" or word in ("work", "fit")))
 
 
 def _package_file(package: str, name: str) -> str:

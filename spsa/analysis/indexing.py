@@ -1,6 +1,7 @@
 """Scoring a corpus clause by clause, and laying it out as an index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def build_index(
     if len(turning):
         parts = members(sentence_offsets, turning)
         lengths = np.diff(clause_offsets)[parts]
-        own = model.score_sentences(sentences_of(corpus, turning), offsets_of(lengths), n_jobs)
+        own = model.score_sentences(runs_of(corpus, clause_offsets, parts), n_jobs=n_jobs)
         # A turning word keeps the verdict of its whole sentence.
         stated = _roles(corpus.vocabulary)[corpus.tokens[clause_offsets[parts]]] < clauses.CONTRAST
         stated |= lengths > 1
@@ -87,16 +88,10 @@ def verdicts_of(probabilities: np.ndarray, evidence: np.ndarray) -> np.ndarray:
     return np.where(evidence, probabilities.argmax(axis=1), NO_EVIDENCE).astype(np.uint8)
 
 
-def sentences_of(corpus: Corpus, sentences: np.ndarray) -> Corpus:
-    """A corpus with each of these sentences as a document."""
-    return Corpus(
-        corpus.tokens[members(corpus.sentence_offsets, sentences)],
-        offsets_of(np.diff(corpus.sentence_offsets)[sentences]),
-        np.arange(len(sentences) + 1),
-        corpus.vocabulary,
-        corpus.token_spans[:0],
-        corpus.sentence_spans[sentences],
-    )
+def runs_of(corpus: Corpus, offsets: np.ndarray, rows: np.ndarray) -> Corpus:
+    """A corpus whose documents are some of the runs of tokens that `offsets` cut it into."""
+    chosen = replace(corpus, tokens=corpus.tokens[members(offsets, rows)])
+    return chosen.runs_as_documents(offsets_of(offsets[rows + 1] - offsets[rows]))
 
 
 def numbered(names: Sequence[str], first: Sequence[str] = ()) -> tuple[list[str], np.ndarray]:

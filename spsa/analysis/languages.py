@@ -28,6 +28,7 @@ class Language:
     joiners: frozenset[str] = frozenset()
     common: frozenset[str] = frozenset()
     vague: frozenset[str] = frozenset()
+    sizes: frozenset[str] = frozenset()
     certain: frozenset[str] = frozenset()
     examples: frozenset[str] = frozenset()
     not_things: str = "(?!)"

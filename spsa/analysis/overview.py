@@ -1,18 +1,22 @@
 """The findings that need no query: what summary.json holds and the report opens with."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from spsa.analysis.exports import ReviewScores
-from spsa.analysis.index import NEGATIVE, POSITIVE, VERDICTS, Index
+from spsa.analysis.index import NEGATIVE, POSITIVE, VERDICTS, Index, owners
 from spsa.analysis.indexing import verdicts_of
 from spsa.analysis.periods import Periods
 from spsa.analysis.quotes import best_clauses, quote
 from spsa.analysis.shares import Shares, sum_by
 from spsa.analysis.topics import Topic, ranked
 from spsa.tables.reviews import ReviewTable
+
+# Topics and a verdict -> the words that reviews use for each.
+Describe = Callable[[list[Topic], int], list[list[str]]]
 
 TOPICS_LISTED = 15
 MOST_GROUPS = 500
@@ -39,7 +43,7 @@ def describe_input(table: ReviewTable) -> dict[str, Any]:
 
 
 def describe_findings(
-    index: Index, files: list[str], scores: ReviewScores, topics: list[Topic]
+    index: Index, files: list[str], scores: ReviewScores, topics: list[Topic], describe: Describe
 ) -> dict[str, Any]:
     rated = ~np.isnan(index.ratings)
     # By review: its overall verdict as a vote, its rating, whether it has one, and itself.
@@ -58,8 +62,8 @@ def describe_findings(
         "sentences": dict(zip(VERDICTS, sentences.tolist(), strict=True)),
         "contradictions": int(scores.contradictions.sum()),
         "dates": [str(dates.min()), str(dates.max())] if len(dates) else None,
-        "complaints": _listed(index, files, topics, NEGATIVE, crowding),
-        "praise": _listed(index, files, topics, POSITIVE, crowding),
+        "complaints": _listed(index, files, topics, NEGATIVE, crowding, describe),
+        "praise": _listed(index, files, topics, POSITIVE, crowding, describe),
         "period": periods.unit or None,
         "trend": dict(zip(periods.names, map(_tally, by_period), strict=True)),
         "n_groups": len(index.group_names) - 1,
@@ -77,11 +81,17 @@ def _tally(sums: np.ndarray) -> dict[str, Any]:
 
 
 def _listed(
-    index: Index, files: list[str], topics: list[Topic], verdict: int, crowding: np.ndarray
+    index: Index,
+    files: list[str],
+    topics: list[Topic],
+    verdict: int,
+    crowding: np.ndarray,
+    describe: Describe,
 ) -> list[dict[str, Any]]:
     n_rated = max(1, int(np.count_nonzero(~np.isnan(index.ratings))))
     listed = []
-    for topic in ranked(topics, verdict, TOPICS_LISTED):
+    leading = ranked(topics, verdict, TOPICS_LISTED)
+    for topic, words in zip(leading, describe(leading, verdict), strict=True):
         clause = _telling_clause(index, topic, verdict, crowding)
         crowding[clause] += _QUOTED_ALREADY
         effect = topic.effects[verdict] if topic.effects and topic.weight(verdict) > 0 else None
@@ -96,6 +106,7 @@ def _listed(
                 "effect_per_review": effect,
                 "effect_on_mean": effect
                 and effect * float(topic.mentions.votes[rated, verdict].sum()) / n_rated,
+                "words": words,
                 "quote": asdict(quote(index, files, clause, topic.matches)),
             }
         )
@@ -103,11 +114,13 @@ def _listed(
 
 
 def _telling_clause(index: Index, topic: Topic, verdict: int, crowding: np.ndarray) -> int:
-    """A quotable clause that is about the topic: it names it early, and few other topics."""
+    """A quotable clause that names it early, names few others, and does not turn."""
     clauses = np.array(best_clauses(index, topic.mentions.clauses, verdict, _QUOTES_WEIGHED))
     openings = index.clause_offsets[clauses]
     lead_in = topic.matches.starts[np.searchsorted(topic.matches.starts, openings)] - openings
     cost = crowding[clauses] + lead_in / 4 - index.quotability[clauses] / 16
+    sentences = owners(index.sentence_offsets, clauses)
+    cost += index.sentence_offsets[sentences + 1] - index.sentence_offsets[sentences]
     return int(clauses[cost.argmin()])
 
 

@@ -5,10 +5,12 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spsa.analysis import publishing as files
+from spsa.analysis.descriptors import find_descriptors
 from spsa.analysis.exports import ReviewScores, write_reviews, write_sentences
 from spsa.analysis.folder import DETAILS, Analysis
 from spsa.analysis.indexing import build_index
@@ -87,13 +89,14 @@ def analyze(
         scores = ReviewScores.of(index, *overall, reviews.rating_classes())
         advance(1)
         topics = measure_topics(index, find_things(index, language))
+        describe = partial(find_descriptors, index, corpus, fitted, language)
         summary = {"format": files.FORMAT_VERSION, "title": title, **describe_input(table)}
         summary |= {
             "language": language.name,
             "model_reused": reused is not None,
             "labels": len(examples.texts) if examples else 0,
             "warnings": doubts,
-            **describe_findings(index, summary["files"], scores, topics),
+            **describe_findings(index, summary["files"], scores, topics, describe),
             "evaluation": evaluation and evaluation.to_dict(),
         }
         advance(1)

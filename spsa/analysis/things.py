@@ -23,6 +23,8 @@ _LONGEST_PHRASE, _LONGEST_UNSPACED_WORD = 3, 9
 _COHESION, _COHESION_WITHOUT_NOUNS = 0.08, 0.3
 # and takes the place of a part if it accounts for this share.
 _ABSORPTION = 0.45
+# A word is searched for in all its forms if this share of them are the thing.
+_OWN_FORMS = 0.7
 # How many mentions of praise a complaint is worth when there are too many things to keep.
 _COMPLAINT_WEIGHT = 5
 _ADJECTIVES = ("JJ", "VBN")
@@ -72,8 +74,7 @@ def find_things(index: Index, language: Language) -> list[Thing]:
     things: list[Thing] = []
     for run in sorted(kept, key=sample.interest, reverse=True):
         if len(things) < _MOST_THINGS and (name := sample.spelling(run)):
-            exact = len(run.words) == 1 and sample.stands_apart(run.words[0])
-            things.append(Thing(name, run.words, exact))
+            things.append(Thing(name, run.words, sample.has_false_forms(run)))
     return things
 
 
@@ -92,8 +93,11 @@ class _Sample:
 
         words, terms = index.forms.words, index.forms.terms.copy()
         counts = np.bincount(self.tokens + 1, minlength=len(words) + 1)[1:]
-        frequent = np.bincount(terms, counts, len(words))[terms] >= self.least_uses
-        self.stops = language.function_words | (english.opinion_words() if self.tags else set())
+        self.stem_uses = np.bincount(terms, counts, len(words))[terms]
+        frequent = self.stem_uses >= self.least_uses
+        self.stops = language.function_words | language.sizes
+        if self.tags:
+            self.stops |= english.opinion_words()
         if language.name is None:
             commonest = (words[word] for word in np.argsort(-counts)[:60])
             self.stops |= {w for w in commonest if len(w) <= 3 and not _UNSPACED.match(w)}
@@ -122,6 +126,12 @@ class _Sample:
 
     def stands_apart(self, word: str) -> bool:
         return bool(self.tags) and word.endswith("ing") and not self._stem(word).endswith("ing")
+
+    def has_false_forms(self, run: _Run) -> bool:
+        """Whether a search for all its forms would find much that is not this thing."""
+        uses = self.stem_uses[self.index.forms.ids[run.words[0]]]
+        doubtful = len(run.words) == 1 and run.words[0] not in self.language.certain
+        return doubtful and len(run.places) < _OWN_FORMS * uses
 
     def _stem(self, word: str) -> str:
         return self.index.forms.stems[self.index.forms.ids[word]]

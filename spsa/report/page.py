@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -125,7 +126,7 @@ def _contradictions(index: Index, scores: ReviewScores) -> list[dict[str, Any]]:
     )
     return [
         {
-            "text": plain_text(index.review_texts[review]),
+            "text": re.sub(r"\n\s*", "\n", plain_text(index.review_texts[review])),
             "label": VERDICTS[scores.verdicts[review]],
             "rating": index.ratings[review],
             "row": index.source_rows[review],

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spsa.analysis.index import NEGATIVE, POSITIVE, Index, members, owners
-from spsa.analysis.indexing import sentences_of
+from spsa.analysis.indexing import runs_of
 from spsa.report.packing import Packed, pack_lines, pack_numbers, size_of
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
@@ -14,7 +14,7 @@ from spsa_kernels.text.codes import PUNCTUATION
 _BYTES_PER_TOKEN = 3.1  # A first guess; the real size decides.
 _FEWEST_USES_TO_COVER = 2
 # A word drove a verdict if it moved the log-odds this far, and this much of the most that any did.
-_LEAST_PULL, _LEAST_RELATIVE_PULL = 0.35, 0.4
+_LEAST_PULL, _LEAST_RELATIVE_PULL = 0.5, 0.4
 
 
 def pack_quotes(
@@ -64,7 +64,7 @@ def _by_usefulness(index: Index, sentences: np.ndarray) -> np.ndarray:
 def _pack(
     index: Index, corpus: Corpus, model: SentimentModel, sentences: np.ndarray, budget: int
 ) -> dict[str, Packed]:
-    chosen = sentences_of(corpus, sentences)
+    chosen = runs_of(corpus, corpus.sentence_offsets, sentences)
     starts, ends = index.token_spans[members(index.sentence_tokens, sentences)].T.astype(np.int32)
     previous_ends = np.roll(ends, 1)
     previous_ends[chosen.sentence_offsets[:-1]] = index.sentence_spans[sentences, 0]

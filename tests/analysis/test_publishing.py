@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import polars as pl
 import pytest
@@ -130,6 +130,7 @@ def test_rival_runs_and_a_search_corrupt_nothing(folder, tmp_path):
         running = [pool.submit(subprocess.run, one, capture_output=True) for one in commands]
         while not all(run.done() for run in running):
             assert search(folder, "breakfast").reviews_searched in (120, 200, 280)
+            wait(running, timeout=0.05)
     assert [run.result().returncode for run in running] == [0, 0]
     assert_consistent(folder)
 
