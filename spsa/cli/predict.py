@@ -45,7 +45,14 @@ def command(
     from spsa.sentiment.model import SentimentModel
     from spsa.tables.output import output_format, write_batches
     from spsa.tables.partitions import partitions
-    from spsa.tables.predictions import Tally, map_ahead, output_columns, rows_to_score, score_batch
+    from spsa.tables.predictions import (
+        Tally,
+        check_replaceable,
+        map_ahead,
+        output_columns,
+        rows_to_score,
+        score_batch,
+    )
     from spsa.tables.reviews import describe_partitions
 
     if not files and sys.stdin.isatty():
@@ -62,6 +69,7 @@ def command(
     found = partitions(files, choices, ROLES, keep or ())
     if out is not None:
         check_destination(out, {partition.file for partition in found})
+        check_replaceable(out)
     for line in describe_partitions(found, ROLES):
         say(line)
 

@@ -62,9 +62,10 @@ class Chooser:
         raise InputError(f"{self.table.name} has no column {wanted!r}. {hint}")
 
     def text(self) -> tuple[str, ...]:
+        side_fits = self._fits("side")
         sides = [
             name
-            for name, fit in self._fits("side").items()
+            for name, fit in side_fits.items()
             if self._words(name) >= (1 if fit.exact else _PROSE_WORDS) or not len(self.values(name))
         ]
         if not any(self._words(name) >= 1.5 for name in sides):
@@ -76,8 +77,10 @@ class Chooser:
             if (words := self._words(name)) >= _PROSE_WORDS
             or (fit.exact and fit.score > 0 and not self._mostly(name, _is_value))
         }
-        if sides:
-            ranks = {name: rank for name, rank in ranks.items() if rank[0]}
+        plain = {name: rank for name, rank in ranks.items() if rank[0]}
+        if plain and len(sides) == 1 and not side_fits[sides[0]].exact:
+            sides = []  # A lone "Good for" beside the review is not half of it.
+        ranks = plain if sides else ranks
         main = self._best("text", ranks)
         chosen = [name for name in self.table.sample.columns if name == main or name in sides]
         self.free = [name for name in self.free if name not in chosen]
@@ -120,12 +123,14 @@ class Chooser:
     def rating(self) -> str | None:
         ranks = {}
         for name, fit in self._fits("rating").items():
-            rated = self._mostly(name, parse_rating)
+            words = set(names.words_of(name))
+            # A "rate" may be a price, and a "hotel rating" may be the same for all its reviews.
+            sure = fit.exact and not words & {"rate", "points"}
+            rated = self._mostly(name, parse_rating if sure else _is_small_rating)
+            rated = rated and (sure or (self._varies(name) and not self._per_group(name)))
             # A column that is plainly called the rating must not be dropped for its odd values.
-            plainly = fit.exact and {"rating", "star"} & set(names.words_of(name))
-            if (rated and (fit.exact or self._varies(name))) or plainly:
-                verdict = bool({"recommend", "recommended", "voted"} & set(names.words_of(name)))
-                ranks[name] = (rated, not verdict, fit)
+            if rated or (fit.exact and words & {"rating", "star"}):
+                ranks[name] = (rated, not words & {"recommend", "recommended", "voted"}, fit)
         if not ranks:
             # In a table whose names mean something, unknown numbers are nights or party sizes.
             nameless = not any(map(names.is_known, self.table.sample.columns))
@@ -232,8 +237,20 @@ class Chooser:
     def _varies(self, name: str) -> bool:
         return self.values(name).n_unique() > 1
 
+    def _per_group(self, name: str) -> bool:
+        return any(
+            self._repeats(group, 3) and self.table.sample[group, name].n_unique() == n_groups
+            for group in self._fits("group")
+            if (n_groups := self.table.sample[group].n_unique()) > 1
+        )
+
     def _anonymous(self) -> bool:
         return not any(map(names.is_personal, self.table.sample.columns))
+
+
+def _is_small_rating(cell: str) -> bool:
+    rating = parse_rating(cell)
+    return rating is not None and (rating.value <= 10 or rating.out_of is not None)
 
 
 def _is_value(cell: str) -> bool:

@@ -105,24 +105,29 @@ def settle(
         whole = files.setdefault(part.file, Survey(part.file, part.columns, {}, {}))
         _add(whole.ratings, part.ratings.items())
         _add(whole.dates, part.dates.items())
-    # Files with the same columns come from one exporter, so they speak for each other.
-    kinds: dict[Columns, list[Survey]] = {}
-    for file in files.values():
-        kinds.setdefault(file.columns, []).append(file)
     notes: list[str] = []
-    conventions = {}
+    scales, orders = {}, {}
     common = None
-    for alike in kinds.values():
+    for alike in _by_exporter(files.values(), "rating"):
         scale = _scale(alike, choices.rating_scale, notes)
+        scales |= dict.fromkeys((file.file for file in alike), scale)
         common = common or scale
         if scale and common and scale != common:
             notes.append(
                 f"{alike[0].file}: ratings of {scale_text(scale)} are converted to"
                 f" {scale_text(common)}"
             )
-        for file, order in zip(alike, _date_orders(alike, choices.date_order, notes), strict=True):
-            conventions[file.file] = Conventions(scale, common, order)
-    return conventions, notes
+    for alike in _by_exporter(files.values(), "date"):
+        orders |= _date_orders(alike, choices.date_order, notes)
+    return {file: Conventions(scales[file], common, orders[file]) for file in files}, notes
+
+
+def _by_exporter(files: Iterable[Survey], role: str) -> Iterable[list[Survey]]:
+    """Files that name the text and `role` alike have one origin, so they speak for each other."""
+    kinds: dict[object, list[Survey]] = {}
+    for file in files:
+        kinds.setdefault((file.columns.text, getattr(file.columns, role)), []).append(file)
+    return kinds.values()
 
 
 def _scale(files: list[Survey], given: Scale | None, notes: list[str]) -> Scale | None:
@@ -170,7 +175,7 @@ def _rating_counts(file: Survey) -> Counter[Rating]:
     return counts
 
 
-def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> list[str]:
+def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> dict[str, str]:
     possible = [
         ({given}, None)
         if given
@@ -180,7 +185,7 @@ def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> li
         for file in files
     ]
     certain = set(chain.from_iterable(orders for orders, _ in possible if len(orders) == 1))
-    settled = []
+    settled = {}
     for file, (orders, example) in zip(files, possible, strict=True):
         orders = orders & certain or orders
         if example and len(orders) > 1:
@@ -188,8 +193,7 @@ def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> li
                 f"{file.place('date')} does not show whether the day or the month comes first"
                 f" ({example}). Give --date-order dmy or --date-order mdy."
             )
-        order = min(orders)
-        settled.append(order)
+        order = settled[file.file] = min(orders)
         if example:
             notes.append(f"{file.file}: dates are read {dates.ORDER_NAMES[order]}")
         unread = [(c, seen) for c, seen in file.dates.items() if order not in dates.readings(c)]

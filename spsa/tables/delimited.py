@@ -216,12 +216,14 @@ def _layout(text: str, separator: str) -> _Layout:
         return _Layout(rank, separator, header, named and header.n_rows == 1)
     body = [row for row in rows[header.n_rows :] if any(row)]
     even = sum(len(row) == width for row in body) / len(body) if body else 1
-    # In prose a comma is followed by a space and a word.
-    tight = [any(not re.match(r" [^\W\d]", cell) for cell in row[1:]) for row in body]
+    tight = [_is_tight(row) for row in body]
     if width < 2 or not (any(tight) or header.n_known > 1 or named):
         return _Layout((-1,), separator, header, False)
     regular = even == 1 and all(tight) and (separator == "\t" or (header.present and len(body) > 2))
-    rank = (header.n_known, even, width)
-    return _Layout(
-        rank, separator, header, regular or (named and (header.n_known > 1 or even == 1))
-    )
+    headed = named and (header.n_known > 1 or even == 1 or _is_tight(rows[header.n_rows - 1]))
+    return _Layout((header.n_known, even, width), separator, header, regular or headed)
+
+
+def _is_tight(row: list[str]) -> bool:
+    """Whether some separator is not followed by a space and a word, as every comma in prose is."""
+    return any(not re.match(r" [^\W\d]", cell) for cell in row[1:])

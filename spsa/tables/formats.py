@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from spsa.errors import InputError
@@ -32,6 +33,8 @@ def open_tables(sources: Any, choices: ReadOptions, lines_allowed: bool = True) 
 
     `lines_allowed` is false where one text a line would be of no use, as for labels.
     """
+    if isinstance(sources, list | tuple) and not sources:
+        raise InputError("No file was given.")
     seen = set()
     for item in sources if isinstance(sources, list | tuple) else [sources]:
         if not isinstance(item, str | os.PathLike):
@@ -42,6 +45,18 @@ def open_tables(sources: Any, choices: ReadOptions, lines_allowed: bool = True) 
             if identity not in seen:
                 seen.add(identity)
                 yield from _open(source, choices, lines_allowed)
+
+
+@contextmanager
+def without_flags(columns: str) -> Iterator[None]:
+    """Replace advice about the reading flags, for a file that those flags do not apply to."""
+    try:
+        yield
+    except InputError as error:
+        cause, found = re.subn(r"\. [^.]* --(text-column|worksheet|encoding).*", ".", str(error))
+        if not found:
+            raise
+        raise InputError(f"{cause} Save it as a UTF-8 CSV with the columns {columns}.") from None
 
 
 def _open(source: Source, choices: ReadOptions, lines_allowed: bool) -> list[Table]:

@@ -82,10 +82,11 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
 def under_header(frame: pl.DataFrame, header: Header, wanted: Sequence[str]) -> pl.DataFrame:
     """The wanted columns of numbered rows that hold the header's columns by position."""
     cells = [pl.nth(index).str.strip_chars() for index in range(len(header.names))]
+    positions = {name: index for index, name in enumerate(header.names)}
     return frame.filter(pl.col(ROW) > header.n_rows).select(
         *(name for name in (ROW, PROBLEM) if name in frame.columns),
         pl.all_horizontal(cell.fill_null("") == "" for cell in cells).alias(EMPTY),
-        *(pl.nth(header.names.index(name)).alias(name) for name in wanted),
+        *(pl.nth(positions[name]).alias(name) for name in wanted),
     )
 
 

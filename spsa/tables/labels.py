@@ -1,5 +1,6 @@
 """Reading sentences with their labels, also from a sheet that has been only partly filled in."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from spsa.errors import InputError
 from spsa.tables import names
 from spsa.tables.columns import Chooser, Columns, listed
 from spsa.tables.conventions import counted
-from spsa.tables.formats import open_tables
+from spsa.tables.formats import open_tables, without_flags
 from spsa.tables.label_words import is_label_word, keyword, label_number, word_code
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import unguard_formulas
@@ -47,7 +48,11 @@ class LabelTable:
 
 def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
     """Read a path, a folder or a data frame. `choices` may name the text, sheet and encoding."""
-    choices = choices or ReadOptions()
+    with nullcontext() if choices else without_flags("'text' and 'label'"):
+        return _read_all(source, choices or ReadOptions())
+
+
+def _read_all(source: Any, choices: ReadOptions) -> LabelTable:
     tables = list(open_tables(source, choices, lines_allowed=False))
     name = tables[0].name if len(tables) == 1 else counted(len(tables), "file")
     read = [_read(table, choices) for table in tables if table.sample.height]

@@ -93,8 +93,8 @@ _ELSEWHERE = _words(
     """reply replies replied owner management manager developer host seller antwort réponse
     respuesta risposta resposta reactie odpowiedź ответ 回复 回覆 count counts num total average avg
     mean helpful helpfulness useful votes thumbs length url link image photo avatar email mail phone
-    address adresse username nickname profile bio birth birthday joined registered scraped crawled
-    exported language lang version status type ip internal private staff parent predicted
+    address adresse username nickname profile bio birth birthday dob joined registered scraped
+    crawled exported language lang version status type ip internal private staff parent predicted
     prediction model anzahl 数量 昵称"""
 )
 _KNOWN = frozenset().union(*_ROLE_WORDS.values(), _AUTHORS, _NAMES, _IDS, _FILLERS, _ELSEWHERE)

@@ -1,6 +1,7 @@
 """Writing tables, whole or batch by batch, so that users' text stays text."""
 
 import gzip
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -83,11 +84,14 @@ def write_batches(
         if str(path).lower().endswith(".gz"):
             file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
         for index, frame in enumerate(frames):
+            # Polars would write past Python, and lose which error a full disk or closed pipe is.
+            text = io.BytesIO()
             if format == "jsonl":
-                frame.write_ndjson(file)
+                frame.write_ndjson(text)
             else:
                 separator = "\t" if format == "tsv" else ","
-                write_csv(frame, file, separator=separator, header=index == 0, bom=path is not None)
+                write_csv(frame, text, separator=separator, header=index == 0, bom=path is not None)
+            file.write(text.getbuffer())
         file.flush()
 
 

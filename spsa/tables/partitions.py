@@ -13,7 +13,7 @@ from spsa.tables.conventions import Conventions, Survey, settle, survey
 from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
-from spsa.tables.table import EMPTY, PROBLEM, ROW, Cells
+from spsa.tables.table import EMPTY, PROBLEM, ROW, SAMPLE_ROWS, Cells, Table
 from spsa.text.inputs import MAX_TEXT_CHARACTERS
 
 NO_TEXT = "no text"
@@ -25,7 +25,7 @@ _SIDE_FILLER = (
     r"|rien|ras|nada|niente|nulla|niets|brak|нет|无|無|没有)?[\s\pP]*$"
 )
 _EXPORT_FILLERS = ["No Negative", "No Positive", "There are no comments available for this review"]
-_SUMMARY_ROW = r"(?i)^(grand total|total|sum|average|summe|gesamt|totale|合计):?$"
+_SUMMARY_ROW = r"(?i)^(grand total|total|sum|summe|gesamt|totale|合计):?$"
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Partition:
         if columns.rating is not None:
             repeated = (cell[columns.rating] == columns.rating) & (cell[parts[-1]] == parts[-1])
             reasons.append(pl.when(repeated).then(pl.lit("the header again")))
-            summary = cell[parts[-1]].str.contains(_SUMMARY_ROW) & (pl.col(ROW) == pl.max(ROW))
+            summary = cell[parts[-1]].str.contains(_SUMMARY_ROW)
             reasons.append(pl.when(summary).then(pl.lit("a row of totals")))
         roles = {role: cell[name] for role in ALL_ROLES[1:] if (name := getattr(columns, role))}
         if "date" in roles:
@@ -95,10 +95,10 @@ class Partition:
             **{alias: cell[name] for alias, name in self.extras.items()},
         )
         self._check_lengths(tidy)
-        blank = pl.when(pl.col("text") == "").then(pl.lit(NO_TEXT))
-        return tidy.with_columns(
-            text=pl.when(pl.col("skipped").is_null()).then("text").otherwise(pl.lit("")),
-            skipped=pl.coalesce("skipped", blank),
+        # Excel leaves "#NAME?" where it took a text for a formula.
+        blank = pl.when(pl.col("text").is_in(["", "#NAME?"])).then(pl.lit(NO_TEXT))
+        return tidy.with_columns(skipped=pl.coalesce("skipped", blank)).with_columns(
+            text=pl.when(pl.col("skipped").is_null()).then("text").otherwise(pl.lit(""))
         )
 
     def _check_lengths(self, batch: pl.DataFrame) -> None:
@@ -121,24 +121,27 @@ def find_partitions(
     sources: Any, choices: ReadOptions, roles: Sequence[str], keep: Sequence[str] = ()
 ) -> list[Partition]:
     """Partitions with their columns chosen, but no rating scale or date order yet."""
-    found: list[Partition] = []
-    chosen: dict[tuple[str, ...], tuple[Columns, dict[str, str], list[str]]] = {}
+    # Files with one header get one choice, made on the first rows that they have between them.
+    examples: dict[tuple[str, ...], Table] = {}
     opened = []
     for table in open_tables(sources, choices):
-        opened.append(table.name)
-        if not table.parts:
-            continue
-        # Files with one header get one choice, whatever the first rows of each happen to hold.
-        header = tuple(table.sample.columns)
-        if header not in chosen:
-            chooser = Chooser(table)
-            extras = {f"kept {i}": chooser.find(name) for i, name in enumerate(dict.fromkeys(keep))}
-            chosen[header] = chooser.choose(choices, roles), extras, chooser.notes
+        if table.parts:
+            header = tuple(table.sample.columns)
+            first = examples.setdefault(header, table)
+            if first is not table and first.sample.height < SAMPLE_ROWS:
+                examples[header] = first._replace(sample=first.sample.vstack(table.sample))
+            opened.append((header, table.name, table.parts, table.notes))
+    chosen = {}
+    for header, table in examples.items():
+        chooser = Chooser(table)
+        extras = {
+            f"kept {i}": name for i, name in enumerate(dict.fromkeys(map(chooser.find, keep)))
+        }
+        chosen[header] = chooser.choose(choices, roles), extras, chooser.notes
+    found = []
+    for header, name, parts, file_notes in opened:
         columns, extras, notes = chosen[header]
-        notes = [*table.notes, *notes]
-        found += [Partition(table.name, part, columns, extras, notes) for part in table.parts]
-    if not opened:
-        raise InputError("No file was given.")
+        found += [Partition(name, part, columns, extras, [*file_notes, *notes]) for part in parts]
     return found
 
 

@@ -4,13 +4,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from spsa.errors import InputError
 from spsa.sentiment.labels import CLASSES
 from spsa.shards import thread_count
 from spsa.tables.conventions import counted
+from spsa.tables.formats import open_tables
+from spsa.tables.names import fit
+from spsa.tables.options import ReadOptions
 from spsa.tables.partitions import EMPTY_ROW, NO_TEXT, Partition
 from spsa.tables.table import in_batches
 
@@ -62,6 +67,18 @@ def output_columns(partitions: Sequence[Partition], with_text: bool) -> list[pl.
         for alias, name in (partitions[0].extras if partitions else {}).items()
     ]
     return [*map(pl.col, before), *kept, *map(pl.col, after)]
+
+
+def check_replaceable(out: Path) -> None:
+    """Refuse to write over reviews or labels, as `--out *.csv` would. Predictions may go."""
+    try:
+        columns = next(open_tables(out, ReadOptions())).sample.columns
+    except InputError:
+        return
+    if "evidence" not in columns and any(
+        fit(name, "text") or fit(name, "side") for name in columns
+    ):
+        raise InputError(f"{out} holds texts, not predictions. Delete it, or give another --out.")
 
 
 def map_ahead(

@@ -22,8 +22,14 @@ GZIP_START = b"\x1f\x8b"
 TABLE_SUFFIXES = frozenset(
     ".csv .tsv .tab .xlsx .xlsm .xls .ods .json .jsonl .ndjson .parquet .pq".split()
 )
-_ENCODINGS = """cp1252 cp1250 cp1251 cp1253 gb18030 big5 cp932 cp949 mac_roman
-    utf_16 utf_32 utf_16_le utf_16_be""".split()
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CODE_PAGES = "cp1252 cp1250 cp1251 cp1253 gb18030 big5 cp932 cp949 mac_roman".split()
 
 
 @dataclass
@@ -36,6 +42,10 @@ class Source:
     pipe: Iterator[bytes] | None = None
     first_chunk: bytes | None = None
     share_read: float = 0.0
+
+    def __post_init__(self) -> None:
+        # A file's name need not be valid Unicode, but it goes into tables and messages.
+        self.name = self.name.encode(errors="surrogateescape").decode(errors="replace")
 
     @property
     def suffix(self) -> str:
@@ -103,6 +113,9 @@ class Source:
         done = 0
         try:
             for chunk in chunks:
+                if not done:
+                    marked = (name for mark, name in _MARKS.items() if chunk.startswith(mark))
+                    self.encoding = next(marked, self.encoding)
                 # ASCII says nothing about the encoding, so the choice waits for other bytes.
                 if self.encoding is None and not (chunk.isascii() and b"\0" not in chunk):
                     self.encoding = _detect_encoding(chunk, self.name)
@@ -165,6 +178,8 @@ def _unpacked(file: Any, name: str) -> Iterator[bytes]:
         try:
             while chunk := file.read(BLOCK_BYTES):
                 yield chunk
+                if file.isatty():
+                    break  # Or the user would have to end their typing twice.
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise InputError(f"{name} is a truncated or damaged gzip file.") from None
 
@@ -182,17 +197,18 @@ def _detect_encoding(chunk: bytes, name: str) -> str:
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    if not (wide or chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))):
+    if not wide:
         # The library samples a few places, which would miss the rare accents of English text.
         lines = [line for line in chunk.splitlines() if not line.isascii()]
         chunk = b"\n".join(lines[:-1] if len(lines) > 100 else lines)
-    matches = from_bytes(chunk, cp_isolation=_ENCODINGS)
+    candidates = ["utf_16_le", "utf_16_be"] if wide else _CODE_PAGES
+    matches = from_bytes(chunk, cp_isolation=candidates)
     if not matches:
         raise InputError(f"{name} is not text in a known encoding. If it is text, give --encoding.")
     # Latin code pages often read equally well. The commoner one is then the likelier.
     plausible = [match for match in matches if match.chaos <= matches[0].chaos + 0.03]
     fitting = {alias for match in plausible for alias in match.could_be_from_charset}
-    if "cp1252" in fitting and not wide:
+    if "cp1252" in fitting:
         return "cp1252"
-    best = max(plausible, key=lambda m: (m.coherence, -m.chaos, -_ENCODINGS.index(m.encoding)))
+    best = max(plausible, key=lambda m: (m.coherence, -m.chaos, -candidates.index(m.encoding)))
     return codecs.lookup(best.encoding).name

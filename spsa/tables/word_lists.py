@@ -7,7 +7,7 @@ import polars as pl
 
 from spsa.errors import InputError
 from spsa.tables.columns import Chooser, Columns, listed
-from spsa.tables.formats import open_tables
+from spsa.tables.formats import open_tables, without_flags
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import unguard_formulas
 from spsa.tables.partitions import EMPTY_ROW, NO_TEXT, Partition
@@ -15,6 +15,7 @@ from spsa.tables.ratings import is_blank
 from spsa.tables.table import Table
 
 
+@without_flags("'word' and 'score'")
 def read_word_list(source: Any) -> dict[str, float]:
     """Each word's score, positive above zero. A word whose score is blank is left out."""
     scores: dict[str, float] = {}

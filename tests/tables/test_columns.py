@@ -12,6 +12,7 @@ KINDS = {
     "H": ["Lovely stay", "Never again", "All right"],
     "R": ["5", "1", "3"],
     "N": ["2", "4", "4"],
+    "M": ["65", "80", "99"],
     "D": ["2024-03-14", "2024-04-15", "2024-05-16"],
     "E": ["2024-06-01", "2024-06-02", "2024-06-03"],
     "G": ["Seaside", "Old Mill", "Seaside"],
@@ -107,6 +108,7 @@ def chosen(header, **choices):
         ),
         ("a:U,b:P,c:R,d:D", "b,,c,d,"),
         ("text:T,nights:N", "text,,,,"),
+        ("text:T,rate:M,Good for:P,dob:D", "text,,,,"),
         ("text:T,sentiment_score:R", "text,,,,"),
         ("Why did you pick that?:T,Rating:R,Notes:I", "Why did you pick that?,,Rating,,"),
         (
@@ -179,3 +181,14 @@ def test_spellings_of_a_group_are_merged_but_ids_are_not(read):
     groups = ["Café Sol", "café  sol ", "Cafe\u0301 Sol", "Café Sol", "", "aB1", "Ab1"]
     found = read("text,hotel\n" + "".join(f"Good,{group}\n" for group in groups))
     assert found.groups == ["Café Sol"] * 4 + ["", "aB1", "Ab1"]
+
+
+def test_a_hotel_rating_counts_only_if_it_differs_between_its_reviews(read):
+    header = "text,hotel,hotel_rating\n"
+    assert read(header + "Good,A,4\nBad,B,3\n" * 3).scale is None
+    assert read(header + "Good,A,4\nBad,B,3\nBad,A,1\n" * 2).scale == (1, 5)
+
+
+def test_a_first_file_with_little_in_it_does_not_decide_for_the_rest(save):
+    paths = [save("text,hotel\n", "a.csv"), save("text,hotel\nGood,Inn\n", "b.csv")]
+    assert read_reviews(paths).groups == ["Inn"]
