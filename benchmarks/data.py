@@ -71,6 +71,14 @@ def speed_sentences(data: Path | None, n: int) -> tuple[np.ndarray, np.ndarray]:
     return np.array(texts, dtype=object), names[np.sign(stars - 3).astype(int) + 1]
 
 
+def split_sentences(texts: list[str]) -> list[str]:
+    from spsa.text.corpus import tokenize
+
+    corpus = tokenize(texts)
+    places = zip(corpus.sentence_documents.tolist(), corpus.sentence_spans.tolist(), strict=True)
+    return [texts[document][start:end] for document, (start, end) in places]
+
+
 def generated_reviews(
     n: int, seed: int = 0, mean_sentences: int = 12
 ) -> tuple[list[str], np.ndarray]:

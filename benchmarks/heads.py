@@ -90,6 +90,7 @@ def fit_weights(examples: list[Examples], without: str | None = None) -> dict[st
             weights,
             precisions,
             np.zeros(3),
+            _NO_WEIGHTS[kind],
         )
         for kind in KINDS
     }

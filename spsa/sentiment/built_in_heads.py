@@ -24,6 +24,15 @@ LEARNED_FEATURES = [
     *(layout.FIRST_PEAK + layout.LEARNED_POSITIVE, layout.FIRST_PEAK + layout.LEARNED_NEGATIVE),
 ]
 TAUGHT_FEATURES = [*range(layout.FIRST_TAUGHT, layout.FIRST_TAUGHT + 3)]
+# Which way each feature may move the odds of negative, and of positive, against neutral; 0: any.
+DIRECTIONS = np.zeros((layout.N_FEATURES, 2))
+for _positive in (
+    *(layout.LISTED_POSITIVE, layout.LEARNED_POSITIVE, layout.PHRASE_POSITIVE),
+    *(layout.FIRST_PEAK + layout.LISTED_POSITIVE, layout.FIRST_PEAK + layout.LEARNED_POSITIVE),
+):
+    DIRECTIONS[_positive : _positive + 2] = [[-1, 1], [1, -1]]
+DIRECTIONS[[layout.SIGN, layout.INTENSIFIED]] = -1, 1
+DIRECTIONS[[layout.STRENGTH, layout.SATURATION]] = 1
 # What a listed score, a word's learned score and a pair's add to the net polarity.
 _POLARITY_WEIGHTS = {"lists": (1.0, 0.0, 0.0), "ratings": (0.8, 1.5, 0.7), "both": (0.8, 1.0, 0.5)}
 

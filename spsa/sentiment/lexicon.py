@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spsa.sentiment.word_lists import WordLists
-from spsa.text.function_words import CONTRASTS, negation_roles
+from spsa.text.function_words import CONTRASTS, NEGATORS, negation_roles
 from spsa.text.vocabulary import Vocabulary, keys_of
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.signals import NEGATED_NEGATIVE, NEGATED_POSITIVE
@@ -51,6 +51,7 @@ def bind_lists(lists: WordLists, vocabulary: Vocabulary, negation: bool) -> Lexi
 
     english_only = word_scores[:, layout.COVERED] != word_scores[:, layout.FOREIGN]
     english = 0.5 * (english_only & (vocabulary.kinds == WORD))
+    english[members(NEGATORS)] = 0  # "No" is Spanish and Italian too.
     english[members(lists.cues.get("english", []))] = 1
     phrases = [
         (words[offsets[entry] : offsets[entry + 1]].tolist(), lists.scores[entry])

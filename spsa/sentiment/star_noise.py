@@ -29,7 +29,7 @@ def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
         levels = np.linspace(0, 1, 11)
     histogram = shards.sum(_histogram, levels, trust).reshape(len(levels), -1, 1)
 
-    scores = np.outer(_POLARITIES, [-1.6, 0, 1.6]) + np.array([0, 0.5, 0])
+    scores = np.outer(_POLARITIES, [-2.6, 0, 2.6]) + np.array([0, 1.0, 0])
     by_text = np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
     soft_labels = np.broadcast_to(by_text, (len(levels), *by_text.shape))
     for _ in range(_EM_STEPS):

@@ -84,7 +84,7 @@ def survey_reviews(rated_terms: Shards, lexicon: Lexicon, has_reviews: bool) -> 
         shards = shards.map(_reverse_ratings if ratings == "reversed" else _rate_by_lists)
         shards, agreement = _cross_score(shards, n_terms)
     luck = 1 / np.sqrt(max(agreement.n, 1))
-    trust = float(np.clip((agreement.learned - luck - 0.1) / 0.45, 0, 1))
+    trust = float(np.clip((agreement.learned - luck - 0.1) / 0.55, 0, 1))
     # Ratings made from the lists teach less than they seem to: the lists' own words predict them.
     discount = {"listed": 0.6, "useless": 0}.get(ratings, 1)
     return Survey(shards, foreignness, trust * discount, ratings)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from spsa.sentiment.built_in_heads import TAUGHT_FEATURES
+from spsa.sentiment.built_in_heads import DIRECTIONS, TAUGHT_FEATURES
 from spsa.sentiment.head import Head
 from spsa.text.corpus import Corpus
 from spsa_kernels.sentiment import layout
@@ -13,14 +13,16 @@ from spsa_kernels.sentiment.head import NEGATED_KEY
 from spsa_kernels.sentiment.signals import NEGATED
 from spsa_kernels.text.codes import PUNCTUATION
 
-# Rare classes count more, halfway to even: further would raise macro-F1 little and cost calibration.
-BALANCE = 0.5
+# Rare classes count more, but not as if all were even: that would cost calibration.
+BALANCE = 0.6
 # Precisions of the Gaussian priors around the built-in head. Words get less room the more that
 # word lists and ratings already say about them.
-_HEAD_PRECISION, _BIAS_PRECISION = 12.0, 3.0
+_HEAD_PRECISION, _BIAS_PRECISION = 12.0, 6.0
 _WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
 # The cues are rare and so small on average; this lets them move as freely as the rest.
 CUE_PRECISION_FACTOR = 1 / 9
+# The fit moves negative and positive against neutral; this spreads that over three centred scores.
+_FROM_CONTRASTS = np.eye(3)[[0, 2]] - 1 / 3
 
 
 def teach(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, general: bool) -> Head:
@@ -51,7 +53,8 @@ def teach(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, general: 
     )
     prior_scores = np.einsum("nf,nfk->nk", reading.features, head.heads[reading.heads, :, :3])
     design = sparse.hstack([sparse.csr_array(reading.features), words], "csr", np.float64)
-    change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores)
+    start = head.heads[np.bincount(reading.heads).argmax(), :, :3]
+    change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores, start)
     change[TAUGHT_FEATURES] = 0
     return replace(
         untaught,
@@ -67,26 +70,45 @@ def class_weights(codes: np.ndarray) -> np.ndarray:
 
 
 def fit_softmax(
-    design: Any, codes: np.ndarray, weights: np.ndarray, precisions: np.ndarray, offset: np.ndarray
+    design: Any,
+    codes: np.ndarray,
+    weights: np.ndarray,
+    precisions: np.ndarray,
+    offset: np.ndarray,
+    start: np.ndarray,
 ) -> np.ndarray:
-    """(columns, 3) the MAP weights of a softmax regression whose scores start from `offset`."""
-    from scipy.optimize import minimize
+    """(columns, 3) the MAP change to a softmax regression whose scores are now `offset`.
+
+    The first columns are the head's features, whose present weights are `start`. They keep the
+    signs in `DIRECTIONS`, so that more praise can never make a text less positive.
+    """
+    from scipy.optimize import Bounds, minimize
 
     # In units of the curvature, so that dense features and rare words converge together.
     units = (0.2 * (design * design).T @ weights + precisions)[:, None] ** -0.5
     transposed, targets = design.T, np.eye(3)[codes] * weights[:, None]
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        change = flat.reshape(-1, 3) * units
+        change = (flat.reshape(-1, 2) * units) @ _FROM_CONTRASTS
         scores = offset + design @ change
         scores -= scores.max(axis=1, keepdims=True)
         log_probabilities = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
         pull = precisions[:, None] * change
         gradient = transposed @ (np.exp(log_probabilities) * weights[:, None] - targets) + pull
         loss = (pull * change).sum() / 2 - (targets * log_probabilities).sum()
-        return loss, (gradient * units).ravel()
+        return loss, (gradient @ _FROM_CONTRASTS.T * units).ravel()
 
-    start = np.zeros(3 * design.shape[1])
-    options = {"ftol": 1e-6, "maxcor": 5}
-    found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
-    return found.x.reshape(-1, 3) * units
+    n = layout.N_FEATURES
+    zero_at = (start[:, [1]] - start[:, [0, 2]]) / units[:n]
+    lowest, highest = np.full((2, len(units), 2), [[[-np.inf]], [[np.inf]]])
+    lowest[:n][DIRECTIONS > 0] = zero_at[DIRECTIONS > 0].clip(max=0)
+    highest[:n][DIRECTIONS < 0] = zero_at[DIRECTIONS < 0].clip(min=0)
+    found = minimize(
+        loss_and_gradient,
+        np.zeros(lowest.size),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(lowest.ravel(), highest.ravel()),
+        options={"ftol": 1e-6, "maxcor": 5},
+    )
+    return (found.x.reshape(-1, 2) * units) @ _FROM_CONTRASTS

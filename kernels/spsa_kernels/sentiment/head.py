@@ -19,8 +19,12 @@ from spsa_kernels.text.negation import BARRIER
 NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into the key of a negated taught word.
 # In a text of several sentences, one without polarity counts this much and a strong one 1 more.
 BASE_ATTENTION = 0.15
+# Unhappy reviewers still find things to praise, so a complaint says more about the whole.
+COMPLAINT_ATTENTION = 1.5
 # Several sentences that agree are surer than one, by their number to this power.
-AGREEMENT_POWER = 0.15
+AGREEMENT_POWER = 0.3
+# Evidence grows with the root of a sentence's length; past this it is an average, and stays bounded.
+LONGEST_SENTENCE = 50.0
 _SCORES_WITHOUT_EVIDENCE = (0.0, 0.1, 0.0)  # All but even, and neutral for want of a reason.
 _N_POOLED = layout.FIRST_PEAK + layout.N_PEAKS
 _SCALE, _ATTENTION = _N_POOLED, _N_POOLED + 1
@@ -182,10 +186,12 @@ def _pool_sentence(
         for peak in range(layout.N_PEAKS):
             column = layout.FIRST_PEAK + peak
             pooled[column] = max(pooled[column], signals[token, peak])
-    pooled[_SCALE] = 1 / np.sqrt(n_words + 3.0)
+    length = n_words + 3.0
+    pooled[_SCALE] = np.sqrt(min(length, LONGEST_SENTENCE)) / length
     for signal in range(layout.N_SIGNALS):
         pooled[signal] *= pooled[_SCALE]
-    pooled[_ATTENTION] = BASE_ATTENTION + abs(_squash(_polarity(pooled, head)))
+    lean = _squash(_polarity(pooled, head))
+    pooled[_ATTENTION] = BASE_ATTENTION + max(lean, -COMPLAINT_ATTENTION * lean)
 
 
 @inline

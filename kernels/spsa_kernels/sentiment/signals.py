@@ -6,11 +6,12 @@ from spsa_kernels.jit import inline
 from spsa_kernels.keys import find_slot
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.terms import phrase_code
-from spsa_kernels.text.negation import advance_negation
+from spsa_kernels.text.negation import NEGATOR, advance_negation
 
 BEFORE_CONTRAST, AFTER_CONTRAST = np.float32(0.55), np.float32(1.35)
-# "Not good" is nearly as bad as "good" is good, while "not bad" is faint praise.
-NEGATED_POSITIVE, NEGATED_NEGATIVE = np.float32(-0.7), np.float32(-0.45)
+# Negation turns a listed score around and weakens it.
+NEGATED_POSITIVE, NEGATED_NEGATIVE = np.float32(-0.7), np.float32(-0.65)
+LEAST_RELIEF = np.float32(2.0)  # Even a mild fault, once denied, is praise: "no noise".
 WISH_REACH = 6
 
 # Columns of the notes that are kept on each token.
@@ -58,7 +59,8 @@ def read_sentence(
         if notes[token, FLAGS] & layout.CONTRAST:
             turn = token
     remaining = np.int64(0)
-    previous = prefix = last_wish = np.int64(-1)
+    previous = prefix = last_wish = last_negator = np.int64(-1)
+    relieved = False  # The last negator denies a fault, as in "no noise from the street".
     for token in range(start, end):
         word, flags = np.int64(notes[token, WORD]), notes[token, FLAGS]
         negated, remaining = advance_negation(remaining, flags & layout.ROLE_BITS)
@@ -71,8 +73,11 @@ def read_sentence(
         if word < 0:
             continue
 
+        if flags & layout.ROLE_BITS == NEGATOR:
+            last_negator, relieved = token, False
+        form = int(negated and not relieved)
         for trait in range(layout.N_TRAITS):
-            signals[token, layout.FIRST_TRAIT + trait] = weight * traits[word, int(negated), trait]
+            signals[token, layout.FIRST_TRAIT + trait] = weight * traits[word, form, trait]
         for cue in range(layout.N_CUES):
             signals[token, layout.FIRST_CUE + cue] = (flags >> (layout.CUE_SHIFT + cue)) & 1
         listed, first = word_scores[word, head], token
@@ -91,7 +96,18 @@ def read_sentence(
                     signals[covered, layout.WISHED] = signals[covered, layout.INTENSIFIED] = 0
         if listed != 0:
             if notes[first, NEGATED]:
+                # A negator counts as a complaint ("no towels") only until it has an opinion to turn.
+                signals[last_negator, layout.LISTED_NEGATIVE] *= (
+                    notes[last_negator, LISTED_LENGTH] > 1
+                )
                 listed *= NEGATED_POSITIVE if listed > 0 else NEGATED_NEGATIVE
+            if listed > 0 and (notes[first, NEGATED] or last_negator >= first) and not relieved:
+                # What ratings teach about negation, that it is bad news, does not hold here.
+                relieved = True
+                for muted in range(last_negator, token + 1):
+                    for column in range(layout.LEARNED_NEGATIVE, layout.FIRST_TAUGHT):
+                        signals[muted, column] *= column == layout.PHRASE_POSITIVE
+                listed = max(listed, LEAST_RELIEF)
             listed *= weight
             _add_split(signals, token, layout.LISTED_POSITIVE, listed)
             if listed > 0 and 0 <= last_wish < first and token - last_wish <= WISH_REACH:
