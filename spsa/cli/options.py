@@ -13,18 +13,24 @@ from spsa.errors import InputError
 from spsa.tables.options import ALL_ROLES, ReadOptions
 
 SeedOption = Annotated[
-    int, typer.Option("--seed", min=0, max=2**32 - 1, help="The same seed gives the same result.")
+    int, typer.Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")
 ]
 JobsOption = Annotated[
-    int | None, typer.Option("--jobs", help="Threads to use; every core if left out.")
+    int | None, typer.Option("--jobs", metavar="N", help="Threads to use; every core if left out.")
 ]
 LabelsOption = Annotated[
     Path | None,
-    typer.Option("--labels", help="Sentences labelled negative, neutral or positive."),
+    typer.Option(
+        "--labels", metavar="FILE", help="Sentences labelled negative, neutral or positive."
+    ),
 ]
 WordListOption = Annotated[
     list[Path] | None,
-    typer.Option("--word-list", help="Words with scores, as `spsa lexicon` writes. Repeatable."),
+    typer.Option(
+        "--word-list",
+        metavar="FILE",
+        help="Words with scores, as `spsa lexicon` writes. Repeatable.",
+    ),
 ]
 
 Command = Callable[..., None]

@@ -25,15 +25,25 @@ def command(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", help="A .csv, .tsv, .jsonl or .parquet file to write."),
+        typer.Option(
+            "--out", "-o", metavar="FILE", help="A .csv, .tsv, .jsonl or .parquet file to write."
+        ),
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option("--format", help="csv, tsv, jsonl or parquet; by default as --out is named."),
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="csv, tsv, jsonl or parquet; by default as --out is named.",
+        ),
     ] = None,
     keep: Annotated[
         list[str] | None,
-        typer.Option("--keep", help="A column to copy to the output, such as an id. Repeatable."),
+        typer.Option(
+            "--keep",
+            metavar="NAME",
+            help="A column to copy to the output, such as an id. Repeatable.",
+        ),
     ] = None,
     text: Annotated[bool, typer.Option(help="Whether the output repeats each text.")] = True,
     jobs: JobsOption = None,

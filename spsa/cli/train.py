@@ -25,7 +25,9 @@ def command(
     reviews: Annotated[
         list[str], typer.Argument(help="Files or folders of reviews; '-' is standard input.")
     ],
-    out: Annotated[Path, typer.Option("--out", "-o", help="The model file to write.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="MODEL", help="The model file to write.")
+    ],
     labels: LabelsOption = None,
     paper: Annotated[
         bool,

@@ -75,7 +75,9 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     ):
         return True
     if len(row) == 1:
-        return row[0].endswith("?") or bool(names.fit(row[0], "text") and len(row[0].split()) < 4)
+        identifier = re.fullmatch(r"[a-z]\w*|\w+_\w+", row[0]) and all(" " in c for c in columns[0])
+        named = names.fit(row[0], "text") and len(row[0].split()) < 4
+        return bool(row[0].endswith("?") or named or (identifier and columns[0]))
     return all(cell.endswith("?") or (len(cell.split()) < 4 and cell[-1:] != ".") for cell in row)
 
 

@@ -97,5 +97,14 @@ def write_batches(
 
 def _write_parquet(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
     first = next(frames)
-    source = register_io_source(lambda *_: chain([first], frames), schema=first.schema)
-    source.sink_parquet(file)
+    failures: list[BaseException] = []
+
+    def source(*_: object) -> Iterator[pl.DataFrame]:
+        try:
+            yield from chain([first], frames)
+        except (Exception, KeyboardInterrupt) as failure:
+            failures.append(failure)  # Polars 1 would turn it into an error of its own.
+
+    register_io_source(source, schema=first.schema).sink_parquet(file)
+    if failures:
+        raise failures[0]

@@ -50,7 +50,7 @@ def score_batch(batch: pl.DataFrame, model: "SentimentModel") -> pl.DataFrame:
     scores = model.score_texts(batch["text"].to_list(), n_jobs=1)
     return batch.hstack(
         [
-            pl.Series("label", CLASSES).gather(scores.probabilities.argmax(axis=1)),
+            pl.Series("label", CLASSES).gather(scores.codes),
             *map(pl.Series, CLASSES, scores.probabilities.T.astype(float).round(6)),
             pl.Series("evidence", scores.evidence, pl.Boolean),
         ]

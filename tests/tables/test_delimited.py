@@ -142,6 +142,7 @@ def test_one_column_keeps_its_commas(read):
 def test_without_a_header_the_first_row_is_a_review(read):
     found = read("1,The bed was too soft,2\n2,We loved the garden here,5\n3,Fine for one night,3\n")
     assert (found.rows.tolist(), found.ratings.tolist()) == ([1, 2, 3], [2, 5, 3])
+    assert read("input_1\nGreat stay\nAwful bed\n").texts == ["Great stay", "Awful bed"]
     assert len(read("Great stay\nHotel\nAwful, really\n")) == 3
 
 
