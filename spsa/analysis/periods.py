@@ -7,6 +7,7 @@ import numpy as np
 _MOST_PERIODS = 36
 _FEWEST_REVIEWS_PER_PERIOD = 30
 _FEWEST_PERIODS = 8
+_LEAST_REACH_DAYS = 3 * 365
 # Name, NumPy's unit, how many of them, and which one a period starts on (day 4 was a Monday).
 _UNITS = [
     ("day", "D", 1, 0),
@@ -27,6 +28,10 @@ class Periods(NamedTuple):
         dates = dates[~np.isnat(dates)]
         if not len(dates):
             return cls("", dates)
+        # A stray 1970 must not squeeze two years of reviews into one bar.
+        early, late = np.quantile(dates.astype(np.int64), [0.03, 0.97], method="nearest")
+        reach = max(2 * (late - early), _LEAST_REACH_DAYS)
+        dates = dates[np.abs(dates.astype(np.int64) - (early + late) / 2) <= reach]
         most = np.clip(len(dates) // _FEWEST_REVIEWS_PER_PERIOD, _FEWEST_PERIODS, _MOST_PERIODS)
         ends = np.array([dates.min(), dates.max()])
         for name, unit, length, origin in _UNITS:  # noqa: B007
@@ -44,5 +49,6 @@ class Periods(NamedTuple):
         return [start[: {"year": 4, "month": 7}.get(self.unit)] for start in starts]
 
     def of(self, dates: np.ndarray) -> np.ndarray:
-        """The period of each date, or -1 for a missing one."""
-        return np.where(np.isnat(dates), -1, np.searchsorted(self.edges, dates, side="right") - 1)
+        """The period of each date, or -1 for a missing or stray one."""
+        periods = np.searchsorted(self.edges, dates, side="right") - 1
+        return np.where(periods < len(self.edges) - 1, periods, -1)  # NaT sorts last.

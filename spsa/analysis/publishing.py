@@ -56,7 +56,7 @@ def check_destination(folder: Path, model: Path | None = None) -> None:
 
 
 @contextmanager
-def publishing(folder: Path, tell: Callable[[str], None]) -> Iterator[Path]:
+def staged(folder: Path, tell: Callable[[str], None]) -> Iterator[Path]:
     """Yield a folder to write `OUTPUTS` and the index into; publish it if the block succeeds."""
     (folder / ".spsa").mkdir(parents=True, exist_ok=True)
     lock = _lock(folder)

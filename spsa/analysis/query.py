@@ -1,5 +1,7 @@
 """Reading a query and finding its matches. The report's search.js does the same in the page."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +15,8 @@ MAX_QUERY_CHARACTERS = 500
 # The page is given these, so that both read a query alike.
 OR_SIGNS, AND_SIGNS, QUOTES = ",，、،", "+＋", '"“”„«»'
 _BLOCK_TOKENS = 1 << 18
+_LETTERS = re.compile("[a-zà-öø-ÿа-я]+")
+_IDEOGRAPHS = re.compile("[\u4e00-\u9fa5ぁ-ゖァ-ヺー]+")
 
 
 class Phrase(NamedTuple):
@@ -47,16 +51,32 @@ def _split(text: str, signs: str) -> list[str]:
 
 def _phrase(text: str, forms: WordForms) -> Phrase:
     exact = len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES
-    words = text.strip(QUOTES).lower().split()
-    # Plain words that the tokenizer has already produced need not wait for Numba to load.
-    if not all(word.isalpha() and word in forms.ids for word in words):
-        from spsa.text.corpus import tokenize
-        from spsa_kernels.text.codes import PUNCTUATION
+    words = plain_words(text.strip(QUOTES), forms)
+    return Phrase(tokenized_words(text) if words is None else words, exact)
 
-        corpus = tokenize([text])
-        tokens = corpus.tokens[corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION]
-        words = [corpus.vocabulary.words[token] for token in tokens]
-    return Phrase(words, exact)
+
+def tokenized_words(text: str) -> list[str]:
+    from spsa.text.corpus import tokenize
+    from spsa_kernels.text.codes import PUNCTUATION
+
+    corpus = tokenize([text])
+    tokens = corpus.tokens[corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION]
+    return [corpus.vocabulary.words[token] for token in tokens]
+
+
+def plain_words(text: str, forms: WordForms) -> list[str] | None:
+    """What the tokenizer would give, where that is plain; loading it takes most of a second."""
+    words: list[str] = []
+    for piece in unicodedata.normalize("NFC", text.casefold()).replace("-", " ").split():
+        if stem := forms.contractions.get(re.sub("n['’]t$", "nt", piece)):
+            words += [stem, "not"]
+        elif _IDEOGRAPHS.fullmatch(piece):
+            words += piece
+        elif _LETTERS.fullmatch(piece) or (piece[0].isalnum() and piece in forms.ids):
+            words.append(piece)
+        else:
+            return None
+    return words
 
 
 def find(index: Index, alternatives: Sequence[Sequence[Phrase]]) -> Matches:

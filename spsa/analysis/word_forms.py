@@ -20,11 +20,14 @@ class WordForms:
     words: list[str]
     stems: list[str]
     endings: dict[str, dict[str, int]]
+    contractions: dict[str, str]  # the tokenizer's: "wasnt" -> "was"
 
     @classmethod
     def learn(cls, words: list[str], stemmer_name: str, examples: list[str]) -> "WordForms":
         """`examples` show the endings that a small vocabulary may lack."""
         import Stemmer
+
+        from spsa.text.special_words import CONTRACTIONS
 
         stemmer = Stemmer.Stemmer(stemmer_name, 0)
         stems = stemmer.stemWords(words + examples)
@@ -38,10 +41,11 @@ class WordForms:
             if base >= SHORTEST_BASE and word.isalpha():
                 shortest = endings.setdefault(word[base:], {})
                 shortest[stem[base:]] = min(base, shortest.get(stem[base:], base))
-        return cls(words, stems[: len(words)], endings)
+        return cls(words, stems[: len(words)], endings, CONTRACTIONS)
 
     def to_bytes(self) -> bytes:
-        return json.dumps([self.words, self.stems, self.endings], ensure_ascii=False).encode()
+        parts = [self.words, self.stems, self.endings, self.contractions]
+        return json.dumps(parts, ensure_ascii=False).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "WordForms":

@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,26 +21,44 @@ from spsa.analysis.quotes import QUOTE_REACH, pieces
 from spsa.analysis.shares import Z_95
 from spsa.analysis.topics import Topic
 from spsa.analysis.word_forms import SHORTEST_BASE
-from spsa.report.packing import CONTEXTS, layout_of
-from spsa.report.payload import build_payload
+from spsa.report.packing import CONTEXTS, layout_of, size_of
+from spsa.report.payload import Payload, build_payload
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
 from spsa.text.markup import plain_text
-from spsa.text.special_words import CONTRACTIONS
 
 MAX_BYTES = 15_000_000
 _ASSETS = Path(__file__).parent / "assets"
 _SCRIPTS = ("unpack.js", "query.js", "search.js", "elements.js", "chart.js", "quotes.js", "page.js")
-# For the template's own markup and the facts that depend on the payload.
-_RESERVED_BYTES = 150_000
+# Everything but the search index: markup, scripts and the overview's figures.
+_USUAL_OTHER_BYTES = 320_000
 _CONTRADICTIONS_SHOWN = 4
 
 
-def render_report(
+class Report:
+    """Packs the search index when made, which can go on while the findings are worked out."""
+
+    def __init__(self, index: Index, corpus: Corpus, model: SentimentModel) -> None:
+        self._index = index
+        self._pack = partial(build_payload, index, corpus, model)
+        self._payload = self._pack(_before_base64(MAX_BYTES - _USUAL_OTHER_BYTES))
+
+    def render(self, summary: dict[str, Any], scores: ReviewScores, topics: list[Topic]) -> bytes:
+        page = _render(summary, self._index, self._payload, scores, topics)
+        if (excess := len(page) - MAX_BYTES) > 0:
+            budget = size_of(self._payload.columns) - _before_base64(excess + _USUAL_OTHER_BYTES)
+            page = _render(summary, self._index, self._pack(budget), scores, topics)
+        return page
+
+
+def _before_base64(size: int) -> int:
+    return size * 3 // 4
+
+
+def _render(
     summary: dict[str, Any],
     index: Index,
-    corpus: Corpus,
-    model: SentimentModel,
+    payload: Payload,
     scores: ReviewScores,
     topics: list[Topic],
 ) -> bytes:
@@ -53,15 +72,11 @@ def render_report(
     environment.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format}
     script = "\n".join((_ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
     style = (_ASSETS / "report.css").read_text("utf-8")
-    facts = _facts(summary, index)
-    taken = len(script) + len(style) + len(_script_safe(facts).encode()) + _RESERVED_BYTES
-    payload = build_payload(index, corpus, model, topics, (MAX_BYTES - taken) * 3 // 4)
-    facts |= payload.facts | {"layout": layout_of(payload.columns)}
+    facts = _facts(summary, index, topics) | payload.facts | {"layout": layout_of(payload.columns)}
     packed = b"".join(part for column in payload.columns.values() for part in column.parts)
     page = environment.get_template("report.html.jinja").render(
         summary=summary,
         facts=facts,
-        file_names=facts["files"],
         skip_reasons=Counter(row["reason"] for row in summary["rows_skipped"]).most_common(5),
         rating_counts=_rating_counts(index.ratings, summary["rating_scale"]),
         contradictions=_contradictions(index, scores),
@@ -75,7 +90,7 @@ def render_report(
     return page.encode()
 
 
-def _facts(summary: dict[str, Any], index: Index) -> dict[str, Any]:
+def _facts(summary: dict[str, Any], index: Index, topics: list[Topic]) -> dict[str, Any]:
     """What the page's scripts take from Python, so as not to work it out a second time."""
     periods = Periods.covering(index.dates)
     return {
@@ -86,6 +101,10 @@ def _facts(summary: dict[str, Any], index: Index) -> dict[str, Any]:
         "scale": summary["rating_scale"],
         "trend": list(summary["trend"].items()),
         "groups": [(name[:200], group) for name, group in summary["groups"].items()],
+        "topicTotals": [
+            [topic.thing.query, *topic.mentions.votes.sum(axis=0), len(topic.mentions.reviews)]
+            for topic in topics
+        ],
         "period": periods.unit,
         "periodNames": periods.names,
         "periodEdges": periods.edges.astype(np.int64).tolist(),
@@ -97,7 +116,7 @@ def _facts(summary: dict[str, Any], index: Index) -> dict[str, Any]:
         "z": Z_95,
         "contexts": CONTEXTS,
         "quoteReach": QUOTE_REACH,
-        "contractions": [*CONTRACTIONS.items()],
+        "contractions": [*index.forms.contractions.items()],
     }
 
 

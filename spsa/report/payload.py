@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spsa.analysis.index import Index, members
-from spsa.analysis.topics import Topic
 from spsa.report.packing import Packed, by_context, pack_lines, pack_numbers, size_of
 from spsa.report.quoting import pack_quotes
 from spsa.sentiment.model import SentimentModel
@@ -29,15 +28,13 @@ class Payload(NamedTuple):
     facts: dict[str, Any]
 
 
-def build_payload(
-    index: Index, corpus: Corpus, model: SentimentModel, topics: list[Topic], budget: int
-) -> Payload:
+def build_payload(index: Index, corpus: Corpus, model: SentimentModel, budget: int) -> Payload:
     reviews = np.arange(index.n_reviews)
     payload = None
     if len(index.tokens) * _FEWEST_BYTES_PER_TOKEN < budget:
         payload = _pack_index(index, reviews)
     if payload is None or size_of(payload.columns) > _FULL_INDEX_SHARE * budget:
-        reviews, payload = _pack_sample(index, topics, int(_SAMPLED_INDEX_SHARE * budget))
+        reviews, payload = _pack_sample(index, int(_SAMPLED_INDEX_SHARE * budget))
     sentences = members(index.review_offsets, reviews)
     left = budget - size_of(payload.columns)
     quotes, n_quoted = pack_quotes(index, corpus, model, sentences, left)
@@ -45,7 +42,7 @@ def build_payload(
     return Payload(payload.columns | quotes, facts)
 
 
-def _pack_sample(index: Index, topics: list[Topic], budget: int) -> tuple[np.ndarray, Payload]:
+def _pack_sample(index: Index, budget: int) -> tuple[np.ndarray, Payload]:
     terms = index.forms.terms
     totals = np.zeros((len(terms), 4))
     term_totals(
@@ -62,10 +59,6 @@ def _pack_sample(index: Index, topics: list[Topic], budget: int) -> tuple[np.nda
             break
         share *= 0.95 * budget / size_of(payload.columns)
     payload.facts["voteUnits"] = _VOTE_UNITS
-    payload.facts["topicTotals"] = [
-        [topic.thing.query, *topic.mentions.votes.sum(axis=0).tolist(), len(topic.mentions.reviews)]
-        for topic in topics
-    ]
     return reviews, payload
 
 

@@ -23,7 +23,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and re
 # Publishes files that all say "new", and is killed just before its Nth rename.
 KILLED_RUN = """
 import os, pathlib, signal, sys
-from spsa.analysis.publishing import OUTPUTS, publishing
+from spsa.analysis.publishing import OUTPUTS, staged
 left, replace = int(sys.argv[2]), pathlib.Path.replace
 def fatal(self, target):
     global left
@@ -31,7 +31,7 @@ def fatal(self, target):
         os.kill(os.getpid(), signal.SIGKILL)
     return replace(self, target)
 pathlib.Path.replace = fatal
-with publishing(pathlib.Path(sys.argv[1]), print) as run:
+with staged(pathlib.Path(sys.argv[1]), print) as run:
     for name in OUTPUTS:
         (run / name).write_text("new")
 """

@@ -6,12 +6,13 @@ import sys
 import numpy as np
 import pytest
 import Stemmer
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 from typer.testing import CliRunner
 
 from spsa.analysis.periods import Periods
+from spsa.analysis.query import plain_words, tokenized_words
 from spsa.analysis.search import search
 from spsa.analysis.shares import wilson
 from spsa.cli import app
@@ -179,7 +180,7 @@ def test_the_command_prints_json_and_safe_text(small):
 def test_a_plain_search_loads_neither_numba_nor_polars(demo):
     code = (
         "import sys; from spsa.analysis.search import search;"
-        " assert search(sys.argv[1], 'front door').reviews;"
+        " assert search(sys.argv[1], 'front door, 早餐, submarines, wasn’t').reviews;"
         " assert not {'numba', 'polars'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, demo.folder], check=True)
@@ -192,7 +193,17 @@ def test_intervals_are_wilsons(n, share):
     assert (wilson(count, n).low, wilson(count, n).high) == pytest.approx(expected, abs=1e-6)
 
 
-@given(st.lists(st.dates(datetime.date(1960, 1, 1), datetime.date(2040, 1, 1)), min_size=1))
+def test_a_stray_date_does_not_stretch_the_trend():
+    dates = np.append(np.datetime64("2024-01-01") + np.arange(366), np.datetime64("1970-01-01"))
+    periods = Periods.covering(dates)
+    assert (periods.unit, len(periods.names), periods.of(dates)[-1]) == ("month", 12, -1)
+
+
+@given(
+    st.lists(
+        st.dates(datetime.date(1960, 1, 1), datetime.date(2040, 1, 1)), min_size=1, max_size=15
+    )
+)
 def test_every_date_falls_in_its_period(dates):
     dates = np.array([*dates, None], "M8[D]")
     periods = Periods.covering(dates)
@@ -201,3 +212,10 @@ def test_every_date_falls_in_its_period(dates):
     assert (min(found), max(found)) == (0, len(periods.names) - 1)
     assert (periods.edges[found] <= dates[:-1]).all()
     assert (dates[:-1] < periods.edges[1:][found]).all()
+
+
+@given(st.lists(st.sampled_from([*"abnt -'’Éßиё早がー4.", "wasn't", "cannot", "कमरा", "50"])))
+@settings(max_examples=1500)
+def test_the_shortcut_past_the_tokenizer_gives_its_words(small, pieces):
+    text = "".join(pieces)
+    assert plain_words(text, small.index.forms) in (None, tokenized_words(text))

@@ -98,3 +98,14 @@ def test_real_complaints_are_things(data, tmp_path, name, expected):
     assert len(expected & set(names(analysis, "complaints"))) >= 4
     listed = names(analysis, "complaints") + names(analysis, "praise")
     assert not {"great", "the", "good", "bad", "time", "thing", "was"} & set(listed)
+
+
+def test_a_topic_lists_the_words_that_set_it_apart(analysis_of):
+    texts = ["The bed was uncomfortable.", "The staff were rude.", "The pool was not clean."] * 9
+    texts += [f"The {thing} was terrible." for thing in ("bed", "staff", "pool")] * 10
+    words = {one["topic"]: one["words"] for one in analysis_of(texts).summary["complaints"]}
+    assert words == {
+        "bed": ["uncomfortable", "terrible"],
+        "staff": ["rude", "terrible"],
+        "pool": ["not clean", "terrible"],
+    }

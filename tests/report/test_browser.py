@@ -199,6 +199,8 @@ def squeezed(tmp_path, monkeypatch, demo):
 
     def analyze_within(limit):
         monkeypatch.setattr("spsa.report.page.MAX_BYTES", limit)
+        # Too little for the rest of the page, so that the index must be packed a second time.
+        monkeypatch.setattr("spsa.report.page._USUAL_OTHER_BYTES", 20_000)
         filler = generated_reviews(2500)[0]
         real = list(demo.review_texts)
         frame = pl.DataFrame({"review": filler + real})

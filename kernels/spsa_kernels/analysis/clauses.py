@@ -20,7 +20,7 @@ def clause_offsets(
     """
     offsets = np.empty(len(tokens) + 1, np.int64)
     firsts = np.empty(len(sentence_offsets), np.int64)
-    count = np.int64(0)
+    count = 0
     for sentence in range(len(sentence_offsets) - 1):
         firsts[sentence] = count
         start, end = sentence_offsets[sentence], sentence_offsets[sentence + 1]

@@ -19,7 +19,7 @@ function drawOverview() {
       if (!row.complaint) return "–";
       return fill(topicButton(row.complaint), { "data-group": row.name }, []);
     };
-    show(byId("groups"), groupTable(rows(facts.groups), [...rating, ["Stands out for", complaint, "words"]]));
+    show(byId("groups"), groupTable(rows(facts.groups), [...rating, ["Stand-out complaint", complaint, "words"]]));
   }
 }
 
@@ -38,7 +38,8 @@ function shareFigures(shares) {
 
 function comparison(result, split) {
   const [before, after] = [sharesOf(result.before), sharesOf(result.after)];
-  const points = (share) => Math.round(100 * share).toLocaleString("en", { signDisplay: "exceptZero" });
+  const points = (share) =>
+    Math.round(100 * share).toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−");
   const changes = (before.reviews && after.reviews ? ["negative", "positive"] : []).map((name) => {
     const { share, low, high } = difference(before[name], after[name]);
     const verdict = low <= 0 && 0 <= high ? "could be chance" : "more than chance";
@@ -59,14 +60,15 @@ function trendOf(result, split) {
   const [start, end] = [facts.periodEdges[at], facts.periodEdges[at + 1]];
   const divider = at - first + (split - start) / (end - start);
   const chart = trendChart(rows.slice(first, last + 1), [], Number.isNaN(divider) ? null : divider);
-  return html("div", { id: "result-trend" }, html("h3", {}, `By ${facts.period}`), chart);
+  return html("div", { id: "result-trend" }, html("h3", {}, `These mentions by ${facts.period}`), chart);
 }
 
 function groupsOf(index, result) {
   const rows = result.groups
     .map((votes, at) => ({ name: index.groupNames[at], shares: sharesOf(votes) }))
     .filter((row) => row.name && row.shares.reviews);
-  return rows.length > 1 && html("div", { id: "result-groups" }, html("h3", {}, "By group"), groupTable(rows));
+  const heading = html("h3", {}, "These mentions by group");
+  return rows.length > 1 && html("div", { id: "result-groups" }, heading, groupTable(rows));
 }
 
 function headline(result, exact) {

@@ -88,8 +88,9 @@ function periodOf(day) {
 function periodsOf(index, wanted) {
   let [first, last] = [Infinity, -Infinity];
   index.days.forEach((day, review) => {
-    if (wanted[review] && day < first) first = day;
-    if (wanted[review] && day > last) last = day;
+    if (!wanted[review] || !(day >= facts.periodEdges[0] && day < facts.periodEdges.at(-1))) return;
+    first = Math.min(first, day);
+    last = Math.max(last, day);
   });
   return first <= last ? [periodOf(first), periodOf(last)] : [0, -1];
 }
