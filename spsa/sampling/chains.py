@@ -1,39 +1,16 @@
 """Running chains: sweep after sweep over the shards, with sums of the sweeps that are kept."""
 
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.sampling import renaming, shard_steps
 from spsa.shards import Shards, thread_count, thread_map
 from spsa_kernels.sampling import words
-from spsa_kernels.sampling.documents import LOG_UNIT, add_counts, sweep_documents
+from spsa_kernels.sampling.documents import LOG_UNIT
 
 _FEWEST_BLOCKS_PER_THREAD = 24
-_KEPT_PER_SNAPSHOT = 16
-
-
-@dataclass(eq=False)
-class Documents:
-    """One shard of the training documents."""
-
-    tokens: np.ndarray  # (N,) int32 ids below n_words
-    offsets: np.ndarray  # (D + 1,) int64 into tokens
-    prior: np.ndarray  # (D, 3) float32: alpha plus the pseudo-counts of the label or rating
-    first_document: int = 0  # its place among all documents, which keys the random streams
-
-    def __post_init__(self) -> None:
-        self.tokens = np.require(self.tokens, np.int32, "CW")
-        self.offsets = np.require(self.offsets, np.int64, "CW")
-        self.prior = np.require(self.prior, np.float32, "CW")
-        self.first_document = int(self.first_document)
-
-
-class _ShardState(NamedTuple):
-    counts: np.ndarray  # the last sweep's tokens by document, class and chain
-    kept: np.ndarray  # their sum over chains and kept sweeps
+_INT32_LIMIT = 2**31
 
 
 class Chains:
@@ -51,12 +28,14 @@ class Chains:
         self.shards, self.n_words, self.beta, self.n_chains = shards, n_words, beta, n_chains
         self.n_jobs = n_jobs
         self.n_sweeps = 0
-        self._keys = np.random.SFC64(seed)
+        self._seed, self._keys = seed, np.random.SFC64(seed)
         n_groups, width = -(-n_chains // 4), n_words // 4 * 4 + 4
-        frequencies = shards.sum(_frequencies, n_words, width)
+        frequencies = shards.sum(shard_steps.word_frequencies, n_words, width)
         self.n_tokens = int(frequencies.sum())
-        self._frequencies = frequencies.astype(np.int32 if frequencies.max() < 2**31 else np.int64)
-        self._states = shards.map(_start, n_groups)
+        self._frequencies: np.ndarray = frequencies.astype(
+            np.int32 if frequencies.max() < _INT32_LIMIT else np.int64
+        )
+        self._states = shards.map(shard_steps.start, n_groups)
 
         n_blocks = -(-width // words.BLOCK)
         n_runs = max(1, min(thread_count(n_jobs), n_blocks * n_groups // _FEWEST_BLOCKS_PER_THREAD))
@@ -67,6 +46,8 @@ class Chains:
         self._ratios[:, : 8 * n_words] = 1
         self._scales = np.ones((n_groups, 16), np.float32)
         self._log_terms = np.full(4 * n_groups, -self.n_tokens * np.log(max(n_words, 1)))
+        # A few snapshots of each chain's counts tell its classes apart, given enough words.
+        self._kept_per_snapshot = min(1 + n_words // 32, 16)
         self.forget()
 
     def forget(self) -> None:
@@ -81,7 +62,7 @@ class Chains:
         key = np.uint64(self._keys.random_raw())
         dtype = self._frequencies.dtype
         self._states, (word_counts, totals) = self.shards.advance(
-            _sweep_shard,
+            shard_steps.sweep,
             self._states,
             self._ratios,
             self._scales,
@@ -93,28 +74,44 @@ class Chains:
         self.n_sweeps += 1
         if keep:
             self._record(word_counts, totals)
+        self._word_counts = word_counts
+        self._draw_phi(key, totals if keep else None)
 
+    def rename_classes(self) -> None:
+        """After a sweep, let each chain draw anew which of its classes has which name."""
+        weights = self.shards.zip(self._states).sum(shard_steps.weigh_namings) * LOG_UNIT
+        rng = np.random.default_rng([self._seed, self.n_sweeps])
+        namings = renaming.draw_namings(weights, rng)
+        if (namings == renaming.NAMINGS[0]).all():
+            return
+        self._states = self._states.map(shard_steps.rename, namings)
+        counts = renaming.rename(self._by_class(self._word_counts, 1), namings)
+        running = counts[:, :, :2].cumsum(axis=2, dtype=counts.dtype)
+        self._word_counts = np.ascontiguousarray(running.reshape(len(running), -1))
+        self._draw_phi(rng.integers(2**64, dtype=np.uint64), None)
+
+    def _by_class(self, word_counts: np.ndarray, n_sweeps: float) -> np.ndarray:
+        """(groups, words, classes, chains), from a sum of that many of the kernels' tables."""
+        first, second = np.moveaxis(word_counts.reshape(len(word_counts), -1, 2, 4), 2, 0)
+        return np.stack([first, second - first, self._frequencies[:, None] * n_sweeps - second], 2)
+
+    def _draw_phi(self, key: np.uint64, kept_totals: np.ndarray | None) -> None:
         # New arrays, since a cluster may still hold the old ones to repeat a step from.
-        ratios = self._ratios = _aligned(self._ratios.shape, np.float32)
+        ratios = self._ratios = shard_steps.aligned_table(self._ratios.shape, np.float32)
         self._scales = np.empty(self._scales.shape, np.float32)
         shifts = np.zeros(self._scales.shape, np.float32)
-        frequencies, n_words, beta, sums = self._frequencies, self.n_words, self.beta, self._sums
+        model = self._word_counts, self._frequencies, self.n_words, self.beta
 
         def draw(run: tuple[int, int]) -> None:
-            words.draw_words(
-                word_counts, frequencies, n_words, beta, key, shifts, *run, ratios, sums
-            )
-            if keep:
-                words.add_moments(
-                    word_counts, frequencies, totals, n_words, beta, self.n_chains, *run,
-                    self._moments,
-                )  # fmt: skip
+            words.draw_words(*model, key, shifts, *run, ratios, self._sums)
+            if kept_totals is not None:
+                words.add_moments(*model, kept_totals, self.n_chains, *run, self._moments)
 
         while True:
             list(thread_map(draw, self._runs, self.n_jobs))
-            if words.normalise(sums, self.n_tokens, shifts, self._scales, self._log_terms):
+            if words.normalise(self._sums, self.n_tokens, shifts, self._scales, self._log_terms):
                 return
-            keep = False
+            kept_totals = None  # The moments are in; only the draws are repeated.
 
     def _record(self, word_counts: np.ndarray, totals: np.ndarray) -> None:
         if self.n_kept == len(self._totals):
@@ -122,14 +119,14 @@ class Chains:
             self._kept_log_terms = np.concatenate([self._kept_log_terms] * 2)
         self._totals[self.n_kept] = totals
         self._kept_log_terms[self.n_kept] = self._log_terms
-        if self.n_kept % _KEPT_PER_SNAPSHOT == 0:
+        if self.n_kept % self._kept_per_snapshot == 0:
             self._snapshots += word_counts
         self.n_kept += 1
 
     def traces(self) -> np.ndarray:
         """(kept sweeps, chains, 4): log p(words | θ, φ), then each class's share of the tokens."""
-        totals = self._totals[: self.n_kept].reshape(self.n_kept, -1, 4, 4).swapaxes(2, 3)
-        totals = totals.reshape(self.n_kept, -1, 4)
+        by_group = self._totals[: self.n_kept].reshape(self.n_kept, -1, 4, 4).swapaxes(2, 3)
+        totals = by_group.reshape(self.n_kept, -1, 4)
         log_likelihood = totals[..., 3] * LOG_UNIT + self._kept_log_terms[: self.n_kept]
         shares = totals[..., :3] / max(self.n_tokens, 1)
         return np.dstack([log_likelihood, shares])[:, : self.n_chains]
@@ -141,80 +138,11 @@ class Chains:
 
     def word_counts_by_chain(self) -> np.ndarray:
         """(chains, classes, words): mean counts over some of the kept sweeps."""
-        running = self._snapshots.reshape(len(self._snapshots), -1, 2, 4).transpose(2, 0, 3, 1)
-        first, second = running.reshape(2, -1, len(self._frequencies))[:, : self.n_chains]
-        n_snapshots = -(-self.n_kept // _KEPT_PER_SNAPSHOT)
-        counts = [first, second - first, self._frequencies * float(n_snapshots) - second]
-        return np.stack(counts, axis=1)[..., : self.n_words] / n_snapshots
+        n_snapshots = np.ceil(self.n_kept / self._kept_per_snapshot)
+        counts = self._by_class(self._snapshots, n_snapshots).transpose(0, 3, 2, 1) / n_snapshots
+        return np.concatenate(counts)[: self.n_chains, :, : self.n_words]
 
     def theta(self) -> Shards:
-        return self.shards.zip(self._states).map(_mean_theta, self.n_kept * self.n_chains)
-
-
-def _aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """An empty table of 4-byte values in which no word straddles two cache lines."""
-    size = shape[0] * shape[1]
-    memory: np.ndarray = np.empty(size + 16, dtype)
-    start = -memory.__array_interface__["data"][0] % 64 // 4
-    return memory[start : start + size].reshape(shape)
-
-
-def _frequencies(shard: Documents, n_words: int, width: int) -> np.ndarray:
-    """Each word's count, after checking all that the kernels take on trust."""
-    tokens, offsets, prior = shard.tokens, shard.offsets, shard.prior
-    if prior.shape != (len(offsets) - 1, 3) or not np.all((prior > 0) & (prior < 1e15)):
-        raise InputError("The prior must be three positive numbers a document, each under 1e15.")
-    if offsets[0] != 0 or offsets[-1] != len(tokens) or np.any(np.diff(offsets) < 0):
-        raise InputError("The offsets must rise from 0 to the number of tokens.")
-    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < n_words:
-        raise InputError(f"Token ids must be at least 0 and below {n_words}.")
-    return np.bincount(tokens, minlength=width)
-
-
-def _start(shard: Documents, n_groups: int) -> _ShardState:
-    """Counts that follow the labels, as far as a document's length outweighs its prior."""
-    lean = shard.prior - shard.prior.min(axis=1, keepdims=True)
-    lean /= np.maximum(lean.sum(axis=1, keepdims=True), 1e-30)
-    excess = (np.diff(shard.offsets) - shard.prior.sum(axis=1)).clip(0)
-    counts = np.zeros((n_groups, 4 * shard.prior.size + 4), np.int32)
-    counts[:, :-4] = np.repeat(lean * excess[:, None], 4)
-    return _ShardState(counts, np.zeros(shard.prior.size, np.int64))
-
-
-def _sweep_shard(
-    shard: Documents,
-    state: _ShardState,
-    ratios: np.ndarray,
-    scales: np.ndarray,
-    key: np.uint64,
-    dtype: np.dtype,
-    n_kept_chains: int,
-    afresh: bool,
-) -> tuple[_ShardState, tuple[np.ndarray, np.ndarray]]:
-    counts = np.empty(state.counts.shape, np.int32)
-    word_counts = _aligned(ratios.shape, np.int32)
-    totals = np.empty(scales.shape, np.int64)
-    sweep_documents(
-        shard.tokens,
-        shard.offsets,
-        shard.prior,
-        shard.first_document,
-        state.counts,
-        ratios,
-        scales,
-        key,
-        n_kept_chains > 0,
-        counts,
-        word_counts,
-        totals,
-    )
-    kept = state.kept
-    if n_kept_chains:
-        kept = add_counts(np.zeros_like(kept) if afresh else kept, counts, n_kept_chains)
-    return _ShardState(counts, kept), (word_counts.astype(dtype, copy=False), totals)
-
-
-def _mean_theta(pair: tuple[Documents, _ShardState], n_draws: int) -> np.ndarray:
-    shard, state = pair
-    shapes = shard.prior + state.kept.reshape(-1, 3) / n_draws
-    return shapes / shapes.sum(axis=1, keepdims=True)
+        return self.shards.zip(self._states).map(
+            shard_steps.mean_theta, self.n_kept * self.n_chains
+        )

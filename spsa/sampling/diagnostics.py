@@ -1,9 +1,10 @@
 """Whether the chains can be trusted: R-hat, effective sample size and agreement on the classes."""
 
 from dataclasses import dataclass
-from itertools import permutations
 
 import numpy as np
+
+from spsa.sampling.renaming import totals_by_naming
 
 R_HAT_LIMIT = 1.05
 TRACES = ("log_likelihood", "negative_share", "neutral_share", "positive_share")
@@ -73,10 +74,9 @@ def chains_agree(word_counts: np.ndarray) -> bool:
     `word_counts` is (chains, 3, words): each chain's mean counts.
     """
     roots = np.sqrt(word_counts)
-    orders = list(permutations(range(3)))
     for chain in roots[1:]:
         distances = ((roots[0, :, None] - chain) ** 2).sum(axis=2)
-        costs = distances[range(3), orders].sum(axis=1)
+        costs = totals_by_naming(distances)
         # The margin ignores classes that differ by no more than sampling noise.
         if costs[0] > 1.25 * costs.min() + 1:
             return False

@@ -10,13 +10,16 @@ import numpy as np
 from spsa.errors import FitWarning, InputError
 from spsa.progress import progress
 from spsa.sampling import diagnostics
-from spsa.sampling.chains import Chains, Documents
+from spsa.sampling.chains import Chains
 from spsa.sampling.diagnostics import R_HAT_LIMIT, Diagnostics
+from spsa.sampling.shard_steps import Documents
 from spsa.shards import Shards
 
 __all__ = ["Documents", "Posterior", "Schedule", "sample_posterior"]
 
-# An automatic run has these limits, which count draws: that is, sweeps after thinning.
+_SWEEPS_PER_RENAMING = 50  # in the burn-in
+
+# The limits of an automatic run. A draw is a sweep that thinning keeps.
 _FIRST_BURN_IN = 48
 _FEWEST_DRAWS = 24
 _MOST_DRAWS = (128, 512, 2048)
@@ -92,6 +95,8 @@ def _follow(schedule: Schedule, chains: Chains, advance: Callable[[float], None]
     def run(n_sweeps: int, keep: bool) -> None:
         for sweep in range(n_sweeps):
             chains.sweep(keep and (n_sweeps - 1 - sweep) % thin == 0)
+            if not keep and sweep and sweep % _SWEEPS_PER_RENAMING == 0:
+                chains.rename_classes()
             advance(1)
 
     def converges(most_draws: int) -> bool:
@@ -107,6 +112,8 @@ def _follow(schedule: Schedule, chains: Chains, advance: Callable[[float], None]
     if schedule.burn_in is None:
         # A stretch that fails to converge becomes burn-in for a longer one.
         for most_draws in _MOST_DRAWS:
+            if chains.n_kept:
+                chains.rename_classes()
             burn_in = chains.n_sweeps
             chains.forget()
             if converges(most_draws):

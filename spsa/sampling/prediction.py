@@ -12,13 +12,15 @@ from spsa.errors import InputError
 from spsa.shards import thread_map
 from spsa_kernels.sampling.quadrature import integrate
 
-# Nodes a side, and the most tokens each serves: exactly up to 47, and to about 1e-7 beyond.
+# Nodes a side, and the most tokens each serves: exactly up to 46, and to 1e-5 beyond.
 _SIDES = (4, 8, 12, 16, 24, 32, 48)
 _MOST_TOKENS = np.array([6, 14, 22, 30, 80, 130, 280])
 _NEGLIGIBLE_MASS = 1e-12
+_EDGE = 1e-9  # No node is nearer 0 or 1, which keeps the kernel's products in range.
 _TOKENS_PER_TASK = 50_000
 
 Interval = tuple[float, float]
+Rule = tuple[np.ndarray, np.ndarray]  # nodes, and the binary logarithms of their weights
 _WHOLE = (0.0, 1.0)
 
 
@@ -58,6 +60,8 @@ def _posterior(
     phi = np.ascontiguousarray(phi, np.float64)
     if phi.shape[0] != 3 or tokens.max(initial=-1) >= phi.shape[1]:
         raise InputError("phi must have three rows, and a column for every token id.")
+    if offsets[0] < 0 or offsets[-1] > len(tokens) or np.any(offsets[1:] < offsets[:-1]):
+        raise InputError("The offsets must rise, and stay within the tokens.")
     if not 0 < alpha < np.inf:
         raise InputError(f"alpha must be a positive number, not {alpha!r}.")
     lengths = np.diff(np.append(0, np.cumsum(tokens >= 0))[offsets])
@@ -68,13 +72,15 @@ def _posterior(
         return integrate(tokens, offsets, texts, phi, grid, theta, sentiments)
 
     def fill_long(text: np.ndarray) -> None:
-        side, box = _SIDES[-1], (_WHOLE, _WHOLE)
+        box = _WHOLE, _WHOLE
         while True:
-            mass = fill(text, _grid(alpha, side, *box)).reshape(side, side)
+            neutral = _partial_rule(alpha, 2 * alpha, box[0])
+            split = _partial_rule(alpha, alpha, box[1])
+            mass = fill(text, _grid(neutral, split)).reshape(_SIDES[-1], -1)
             held = mass > _NEGLIGIBLE_MASS * mass.max()
             smaller = (
-                _shrink(box[0], _rule(alpha, 2 * alpha, side, box[0])[0], held.any(axis=1)),
-                _shrink(box[1], _rule(alpha, alpha, side, box[1])[0], held.any(axis=0)),
+                _shrink(box[0], neutral[0], held.any(axis=1)),
+                _shrink(box[1], split[0], held.any(axis=0)),
             )
             if smaller == box:
                 return
@@ -111,39 +117,36 @@ def _shrink(interval: Interval, nodes: np.ndarray, held: np.ndarray) -> Interval
 
 @lru_cache(64)
 def _whole_grid(alpha: float, side: int) -> np.ndarray:
-    return _grid(alpha, side, _WHOLE, _WHOLE)
+    return _grid(_gauss_jacobi(alpha, 2 * alpha, side), _gauss_jacobi(alpha, alpha, side))
 
 
-def _grid(alpha: float, side: int, neutral_range: Interval, split_range: Interval) -> np.ndarray:
+def _grid(neutral_rule: Rule, split_rule: Rule) -> np.ndarray:
     """Under the prior, neutral's share and the split of the rest are independent Beta variables."""
-    neutral, neutral_weights = _rule(alpha, 2 * alpha, side, neutral_range)
-    split, split_weights = _rule(alpha, alpha, side, split_range)
-    rows = (
-        np.outer(1 - neutral, 1 - split),
-        np.outer(neutral, np.ones(side)),
-        np.outer(1 - neutral, split),
-        np.outer(neutral_weights, split_weights),
-    )
-    return np.array(rows).reshape(4, -1)
+    neutral, split = neutral_rule[0][:, None], split_rule[0]
+    exponents, fractions = np.divmod(neutral_rule[1][:, None] + split_rule[1], 1)
+    rows = (1 - neutral) * (1 - split), neutral, (1 - neutral) * split, 2**fractions, exponents
+    return np.array(np.broadcast_arrays(*rows)).reshape(5, -1)
 
 
-def _rule(a: float, b: float, size: int, interval: Interval) -> tuple[np.ndarray, np.ndarray]:
-    """Nodes and unscaled weights for the Beta(a, b) density on part of its range."""
+def _partial_rule(a: float, b: float, interval: Interval) -> Rule:
+    """For the Beta(a, b) density on part of its range, with nodes spread over all of that part."""
     low, high = interval
     # The rule absorbs the density's pole at each end that the interval reaches.
     rule_a, rule_b = (min(a, 1) if low == 0 else 1), (min(b, 1) if high == 1 else 1)
-    if interval == _WHOLE:
-        rule_a, rule_b = a, b
-    nodes, weights = _gauss_jacobi(rule_a, rule_b, size)
-    nodes = (low + (high - low) * nodes).clip(1e-12, 1 - 1e-12)
-    rest = (a - rule_a) * np.log(nodes) + (b - rule_b) * np.log1p(-nodes)
-    return nodes, np.maximum(weights * np.exp(rest - rest.max()), 1e-40)
+    nodes, log_weights = _gauss_jacobi(rule_a, rule_b, _SIDES[-1])
+    nodes = (low + (high - low) * nodes).clip(_EDGE, 1 - _EDGE)
+    return nodes, log_weights + (a - rule_a) * np.log2(nodes) + (b - rule_b) * np.log2(1 - nodes)
 
 
 @lru_cache(256)
-def _gauss_jacobi(a: float, b: float, size: int) -> tuple[np.ndarray, np.ndarray]:
-    from scipy.special import roots_jacobi  # Slow to import, and most models never get here.
-
-    with np.errstate(invalid="ignore", divide="ignore"):
-        nodes, weights = roots_jacobi(size, b - 1, a - 1)
-    return (nodes + 1) / 2, weights / weights.sum()
+def _gauss_jacobi(a: float, b: float, size: int) -> Rule:
+    """By Golub and Welsch's method. SciPy's overflows at large shapes, and is slow to import."""
+    n, total = np.arange(1, size), a + b
+    # The terms of the continued fraction for the Beta distribution's moments.
+    odd = np.append(a, (n + a) * (n + total - 1) / (2 * n + total - 1)) / (
+        2 * np.arange(size) + total
+    )
+    even = n * (n + b - 1) / ((2 * n + total - 2) * (2 * n + total - 1))
+    matrix = np.diag(odd + np.append(0, even)) + np.diag(np.sqrt(odd[:-1] * even), -1)
+    nodes, vectors = np.linalg.eigh(matrix)
+    return nodes.clip(_EDGE, 1 - _EDGE), np.log2(vectors[0] ** 2 + 1e-300)

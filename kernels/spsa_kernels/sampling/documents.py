@@ -4,6 +4,8 @@ Chains run in groups of four. A vector over tokens holds four tokens of four cha
 document holds three classes of four chains, and four idle lanes. `words.py` describes the tables.
 """
 
+import math
+
 import numpy as np
 
 from spsa_kernels.jit import inline, kernel
@@ -231,3 +233,18 @@ def add_counts(sums: np.ndarray, counts: np.ndarray, n_chains: int) -> np.ndarra
                 total += row[4 * place + chain] * (chain < used)
             new_sums[place] = total
     return new_sums
+
+
+@kernel
+def naming_weights(prior: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """(group, chain, new class, old class): in LOG_UNITs, how well those counts suit that prior."""
+    weights = np.zeros((len(counts), 4, 3, 3), np.int64)
+    for group in range(len(counts)):
+        for document in range(len(prior)):
+            for new in range(3):
+                shape = np.float64(prior[document, new])
+                base = math.lgamma(shape)
+                for lane in range(12):
+                    gain = math.lgamma(shape + counts[group, 12 * document + lane]) - base
+                    weights[group, lane % 4, new, lane // 4] += np.int64(gain / LOG_UNIT)
+    return weights

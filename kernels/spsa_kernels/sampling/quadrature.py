@@ -1,6 +1,7 @@
 """A text's likelihood over a grid of θ, with φ fixed.
 
-A grid is (4, nodes): the three parts of θ, then each node's weight under the prior.
+A grid is (5, nodes): the three parts of θ, then the mantissa and binary exponent of each node's
+weight under the prior.
 """
 
 import numpy as np
@@ -53,7 +54,7 @@ def integrate(
     for text in texts:
         for node in range(n_nodes):
             mass[node] = grid[3, node]
-            exponents[node] = 0
+            exponents[node] = grid[4, node]
         n_known = 0
         for position in range(offsets[text], offsets[text + 1]):
             word = tokens[position]

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 Vector = Any  # for annotations
+intrinsic: Callable[..., Any] = extending.intrinsic  # Callers leave out the first parameter.
 _INT32 = ir.IntType(32)
 
 

@@ -184,9 +184,9 @@ def _add_class(
 def add_moments(
     word_counts: np.ndarray,
     frequencies: np.ndarray,
-    totals: np.ndarray,
     n_words: int,
     beta: float,
+    totals: np.ndarray,
     n_chains: int,
     first_block: int,
     last_block: int,
