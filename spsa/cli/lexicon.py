@@ -76,7 +76,7 @@ def command(
         check_destination(out, inputs)
     if map_path:
         check_drawable(map_path)
-        check_destination(map_path, inputs)
+        check_destination(map_path, inputs, option="--map")
         if out and out.resolve() == map_path.resolve():
             raise InputError("--out and --map name the same file.")
     given: dict[str, Any] = {

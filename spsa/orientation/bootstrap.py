@@ -15,10 +15,12 @@ from spsa.orientation.space import principal_axes, unit_rows
 from spsa.orientation.words import CommonWords
 from spsa.text.function_words import negation_roles
 from spsa.text.vocabulary import Vocabulary
+from spsa_kernels.keys import intern, word_keys
 from spsa_kernels.text.negation import NEGATOR
 
-ROUNDS = 6
-POLE_WORDS = 40  # on each side
+ROUNDS = 4
+# Words on each side: that define evaluative use, that others borrow from, and on the map.
+POLE_WORDS, LENDING_WORDS, MAP_WORDS = 30, 100, 40
 EVALUATIVE_WORDS = 500  # The word at this rank has half the say of the first.
 STEM_LETTERS = 5
 
@@ -38,11 +40,13 @@ class Bootstrap:
         self.n_words = len(words.counts)
         self.spread = passages.spread[: self.n_words]
         self.evenness = passages.evenness()
+        self.stems = _stems(words.vocabulary)
         self.rated = np.isfinite(ratings)
         self.ratings = np.nan_to_num(ratings)
         self.ratings /= abs(self.ratings).max() or 1
         self.given = np.where(np.isfinite(seeds), seeds, self.ratings)
-        self.given_profile = self._profile(np.concatenate(self._poles(self.given)))
+        self.given_profile = self._profile(np.concatenate(self._poles(self.given, POLE_WORDS)))
+        # How much say each word has in ranking the passages.
         self.say = self._evaluativeness(self.given_profile)
 
     def fit(self, vectors: np.ndarray | None = None) -> Lexicon:
@@ -51,9 +55,9 @@ class Bootstrap:
         for round_ in range(ROUNDS):
             scores = self._word_scores(positive)
             if round_:
-                low, high = self._poles(scores[: self.n_words] * self.say)
+                low, high = self._poles(scores[: self.n_words] * self.say, POLE_WORDS)
                 self.say = self._evaluativeness(
-                    self._profile(low) + self._profile(high) + self.given_profile / 2
+                    self._profile(low) + self._profile(high) + self.given_profile
                 )
             say = np.tile(self.say, 2)
             ranks = _quantiles(self.passages.mean(scores * say - self._offset(scores, say)))
@@ -75,22 +79,31 @@ class Bootstrap:
         return np.clip(0.5 + _standardised(lean) / 6, 0, 1)
 
     def _word_scores(self, positive: np.ndarray) -> np.ndarray:
-        """(2V,) log odds, with the user's ratings in their place on the same scale."""
+        """(2V,) log odds, with the user's ratings blended in on the same scale."""
         scores = self.passages.log_odds(positive)
         if self.rated.any():
             own, trust = scores[: self.n_words], self._trust() * self.rated
-            ratings = self.ratings * self.spread / (self.spread + 10)
-            scale = np.sqrt(_ratio(trust @ own**2, trust @ ratings**2))
-            own[self.rated] = scale * ratings[self.rated]
+            ratings = self.ratings * self._attested(10)
+            ratings *= np.sqrt(_ratio(trust @ own**2, trust @ ratings**2))
+            # Ratings that disagree with the texts on common words come from another domain.
+            trust *= self._attested(200)
+            sizes = np.sqrt((trust @ own**2) * (trust @ ratings**2))
+            agreement = max(_ratio(trust @ (own * ratings), sizes), 0)
+            kept = min(2 * (1 - agreement**2), 0.7) * self._attested(50)
+            own[self.rated] = (kept * own + (1 - kept) * ratings)[self.rated]
         return scores
+
+    def _attested(self, half: float) -> np.ndarray:
+        """(V,) from 0 to 1, and a half for a word found in `half` passages."""
+        return self.spread / (self.spread + half)
 
     def _trust(self) -> np.ndarray:
         return self.say * np.minimum(self.spread, 50)
 
-    def _poles(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _poles(self, scores: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
         """The strongest negative and positive words, favouring the well attested."""
         strength = scores * np.clip(self.spread, 0.5, 200) ** 0.25
-        size = min(POLE_WORDS, self.n_words - 1)
+        size = min(size, self.n_words - 1)
         low, high = (np.argpartition(side, size)[:size] for side in (strength, -strength))
         return low[strength[low] < 0], high[strength[high] > 0]
 
@@ -109,29 +122,41 @@ class Bootstrap:
         return weights * ((scores * weights) @ spread / (weights @ spread))
 
     def _smoothed(self, scores: np.ndarray, vectors: np.ndarray | None) -> np.ndarray:
-        """Rare words borrow from similar words, from their neighbours and from their stem."""
-        own, negated = np.split(scores, 2)
-        matrix = self.profiles.matrix
-        sides = np.zeros(self.n_words, np.float32)
-        low, high = self._poles(own * np.sqrt(self.say))
-        sides[low], sides[high] = -1, 1
-        neighbours = np.append(own * self.say, 0).astype(np.float32)[self.profiles.context_rows]
-        hints = [matrix @ (matrix.T @ sides) - sides, matrix @ neighbours]
-        if vectors is not None:
-            hints.append(vectors @ (sides @ vectors))
-        trust = self._trust()
-        borrowed = sum(hint * _ratio((trust * hint) @ own, trust @ hint**2) for hint in hints)
-        doubt = 200 / (self.spread + 200)
-        own = own + 1.5 * doubt * borrowed
-        own += doubt * _stem_means(self.words.vocabulary, own, self.spread / (self.spread + 30))
+        """Rarer words borrow from similar words, from their neighbours and from their stem."""
+        counted, negated = np.split(scores, 2)
+        doubt = 1 - self._attested(np.sqrt(len(self.passages.sizes)))
+        # Profiles are noise in a small corpus, and worth more than the counts in a large one.
+        worth = 2 * min(self.passages.holds.nnz / 7e6, 1) ** 0.2
+        own = counted
+        for _ in range(2):
+            own = counted + worth * doubt * self._borrowed(own, counted, vectors)
+            own += doubt * _stem_means(self.stems, own, self._attested(30))
         negated = negated - own * 5 / (self.passages.spread[self.n_words :] + 10)
         return np.append(own, negated)
 
+    def _borrowed(
+        self, scores: np.ndarray, counted: np.ndarray, vectors: np.ndarray | None
+    ) -> np.ndarray:
+        """What the other words' `scores` suggest for each word, regressed on the log odds."""
+        matrix = self.profiles.matrix
+        sides = np.zeros(self.n_words, np.float32)
+        low, high = self._poles(scores * np.sqrt(self.say), LENDING_WORDS)
+        sides[low], sides[high] = -1, 1
+        # Fuller profiles overlap more with any other, which says nothing about their side.
+        alike = (matrix @ (matrix.T @ sides) - sides) / np.minimum(self.spread + 3, 500) ** 0.25
+        neighbours = np.append(scores * self.say, 0).astype(np.float32)[self.profiles.context_rows]
+        hints = [alike, matrix @ neighbours]
+        if vectors is not None:
+            hints.append(vectors @ (sides @ vectors))
+        trust = self._trust()
+        slopes = [_ratio((trust * hint) @ counted, trust @ hint**2) for hint in hints]
+        return np.array(slopes) @ np.array(hints) * 2 / len(hints)
+
     def _lexicon(self, scores: np.ndarray) -> Lexicon:
-        weights = np.tile(self.evenness**2 * (self.say + 0.5), 2)
+        weights = np.tile(self.evenness**2 * (self.say + 1) / 2, 2)
         # Part of the way only: most corpora really are more positive than negative.
         scores = scores * weights - 0.4 * self._offset(scores, weights)
-        points = np.sort(np.concatenate(self._poles(scores[: self.n_words])))
+        points = np.sort(np.concatenate(self._poles(scores[: self.n_words], MAP_WORDS)))
         profiles = self.profiles.matrix[points]
         used = profiles[:, np.unique(profiles.indices)].toarray()
         coordinates = principal_axes(used) if used.size else np.zeros((len(points), 2))
@@ -139,18 +164,19 @@ class Bootstrap:
         return Lexicon(self.words.vocabulary, table, self.words.counts, points, coordinates)
 
 
-def _stem_means(vocabulary: Vocabulary, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The mean score of the other words that begin with the same letters, pulled to zero."""
+def _stems(vocabulary: Vocabulary) -> np.ndarray:
+    """(V,) a number shared by the words that begin with the same letters; a short one is alone."""
     long = np.flatnonzero(np.diff(vocabulary.letter_offsets) >= STEM_LETTERS)
     letters = vocabulary.letters[vocabulary.letter_offsets[long, None] + np.arange(STEM_LETTERS)]
-    _, stems = np.unique(letters.view(f"U{STEM_LETTERS}").ravel(), return_inverse=True)
-    totals, sizes = (
-        np.bincount(stems, values)[stems] - values
-        for values in ((scores * weights)[long], weights[long])
-    )
-    means = np.zeros(len(scores))
-    means[long] = totals / (sizes + 0.5)
-    return means
+    keys = vocabulary.keys.copy()
+    keys[long] = word_keys(letters.ravel(), np.arange(len(long) + 1) * STEM_LETTERS)
+    return intern(keys)[0]
+
+
+def _stem_means(stems: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The mean score of the other words with the same stem, pulled to zero."""
+    totals, sizes = (np.bincount(stems, part)[stems] - part for part in (scores * weights, weights))
+    return totals / (sizes + 0.5)
 
 
 def _quantiles(values: np.ndarray) -> np.ndarray:

@@ -24,7 +24,14 @@ from spsa.orientation.settings import (
 from spsa.orientation.skipgram import train_skipgram
 from spsa.orientation.space import Space, running_words, unit_rows
 from spsa.orientation.vector_files import as_space
-from spsa.orientation.words import CommonWords, common_words, known_seeds, rate_rows, rated_words
+from spsa.orientation.words import (
+    SAME_SEEDS,
+    CommonWords,
+    common_words,
+    known_seeds,
+    rate_rows,
+    rated_words,
+)
 from spsa.progress import progress
 from spsa.shards import thread_count
 from spsa.text.corpus import Corpus, tokenize
@@ -137,5 +144,5 @@ def _given(
     high, low = (rate_rows(dict.fromkeys(side, 1.0), vocabulary) for side in (positive, negative))
     seeds = np.nan_to_num(high) - np.nan_to_num(low)
     if (positive or negative) and not seeds.any():
-        raise InputError("The positive and the negative seeds are the same words.")
+        raise InputError(SAME_SEEDS)
     return np.where(seeds == 0, np.nan, seeds), ratings

@@ -60,7 +60,7 @@ def read_passages(corpus: Corpus, words: CommonWords, negation: bool) -> Passage
     features, offsets, counts = distinct_features(
         corpus.tokens, negated, np.append(starts, documents[-1]), words.row_of, len(words.counts)
     )
-    offsets = np.unique(offsets)  # Passages without a known word say nothing.
+    offsets = offsets[np.diff(offsets, prepend=-1) > 0]  # Passages without known words say nothing.
     holds = csr(np.ones(len(features), np.float32), features, offsets, len(counts))
     spread = holds.T @ np.ones(holds.shape[0], np.float32)
     return Passages(holds, np.diff(offsets), spread.astype(np.float64), counts)

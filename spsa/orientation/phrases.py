@@ -51,13 +51,13 @@ def find_phrases(corpus: Corpus, tagger: Tagger | None = None) -> Phrases:
     for first_group, second_group, noun_may_follow in _PATTERNS:
         matches[first_group, second_group] = True, noun_may_follow
     starts = np.flatnonzero(matches[groups, second, before_noun.view(np.uint8)])
-    return Phrases(starts, np.isin(groups[starts[:, None] + [0, 1]], (ADJECTIVE, ADVERB)))
+    return Phrases(starts, np.isin(groups[starts[:, None] + np.arange(2)], (ADJECTIVE, ADVERB)))
 
 
 def point_tokens(corpus: Corpus, cutoff: int, tagger: Tagger | None = None) -> np.ndarray:
     """The adjectives and adverbs of the phrases that occur at least `cutoff` times."""
     phrases = find_phrases(corpus, tagger)
-    pairs = corpus.tokens[phrases.starts[:, None] + [0, 1]]
+    pairs = corpus.tokens[phrases.starts[:, None] + np.arange(2)]
     _, which, counts = np.unique(pairs.view(np.int64), return_inverse=True, return_counts=True)
     return np.unique(pairs[phrases.modifiers & (counts[which] >= cutoff)])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from spsa.errors import InputError
 from spsa.orientation.phrases import Tagger, find_phrases
-from spsa.orientation.words import present_seeds
+from spsa.orientation.words import SAME_SEEDS, present_seeds
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.text import codes
@@ -76,13 +76,16 @@ def count_hits(
     smoothing: float,
 ) -> Hits:
     text = _Words(corpus)
-    sides, seed_hits = [], []
+    sides, seed_hits, places_found = [], [], []
     for side, terms in zip(("positive", "negative"), seeds, strict=True):
         spans = [text.find(term) for term in terms]
         present_seeds(terms, [len(found) > 0 for found in spans], side, "in the texts")
-        queries, n_texts = text.queries_near(np.concatenate(spans), near)
+        places_found.append(np.unique(np.concatenate(spans), axis=0))
+        queries, n_texts = text.queries_near(places_found[-1], near)
         sides.append(np.unique(queries, return_counts=True))
         seed_hits.append(n_texts)
+    if np.array_equal(*places_found):
+        raise InputError(SAME_SEEDS)
     queries = np.union1d(*(found[counts >= min_hits] for found, counts in sides))
     if not len(queries):
         raise InputError(f"No word is near a seed in {min_hits} texts (min_hits); more are needed.")

@@ -11,7 +11,7 @@ from spsa.text.inputs import as_texts
 
 POSITIVE_SEEDS = ("excellent",)
 NEGATIVE_SEEDS = ("poor",)
-PAPER = {
+PAPER: dict[str, Any] = {
     "method": "references",
     "vectors": "skipgram",
     "min_count": 5,

@@ -43,7 +43,7 @@ def principal_axes(vectors: np.ndarray) -> np.ndarray:
     coordinates without building it.
     """
     unit = unit_rows(vectors.astype(np.float64))
-    centred = (unit - unit.mean(axis=0)) @ np.linalg.qr(unit, mode="r").T
+    centred = (unit - unit.mean(axis=0)) @ np.asarray(np.linalg.qr(unit, mode="r")).T
     left, lengths, _ = np.linalg.svd(centred, full_matrices=False)
     axes = (left * lengths)[:, :2]
     return np.pad(axes, ((0, 0), (0, 2 - axes.shape[1])))

@@ -4,9 +4,10 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator, Mapping
+from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from spsa.text.corpus import tokenize
 from spsa_kernels.text import codes
 
 Entries = Iterator[tuple[bytes, np.ndarray]]
+_MOST_DIMENSIONS = 100_000
 
 
 def as_space(source: Any) -> Space:
@@ -55,7 +57,7 @@ def read_vectors(path: Path) -> tuple[list[str], list[np.ndarray]]:
     return words, vectors
 
 
-def _text_entries(file: IO[bytes]) -> Entries:
+def _text_entries(file: BufferedIOBase) -> Entries:
     first = file.readline().removeprefix(b"\xef\xbb\xbf")
     fields = first.split()
     has_header = len(fields) == 2 and all(field.isdigit() for field in fields)
@@ -72,8 +74,10 @@ def _text_entries(file: IO[bytes]) -> Entries:
         raise EOFError
 
 
-def _binary_entries(file: IO[bytes]) -> Entries:
+def _binary_entries(file: BufferedIOBase) -> Entries:
     count, dimensions = map(int, file.readline().split())
+    if not 0 < dimensions <= _MOST_DIMENSIONS:
+        raise ValueError("not a header")
     for _ in range(count):
         word = bytearray()
         while (letter := file.read(1)) not in (b" ", b""):

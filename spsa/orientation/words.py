@@ -14,6 +14,8 @@ from spsa.text.function_words import negated_tokens, negation_roles
 from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.text import codes, negation
 
+SAME_SEEDS = "The positive and the negative seeds are the same words."
+
 
 class CommonWords(NamedTuple):
     """A corpus's tokens without punctuation and rare words, the most frequent first."""

@@ -4,6 +4,8 @@ import numpy as np
 
 from spsa_kernels.jit import kernel
 
+_LOOK_AHEAD = 64
+
 
 @kernel
 def group_occurrences(
@@ -60,6 +62,13 @@ def count_contexts(
     size = 0
     for row in range(len(starts) - 1):
         for occurrence in range(starts[row], starts[row + 1]):
+            if occurrence % _LOOK_AHEAD == 0:
+                # Reads that depend on nothing wait for memory together, and warm the cache.
+                touched = 0
+                for ahead in range(occurrence, min(occurrence + _LOOK_AHEAD, starts[-1])):
+                    touched ^= tokens[max(positions[ahead] - reach, 0)]
+                    touched ^= tokens[min(positions[ahead] + reach, len(tokens) - 1)]
+                columns[size] = touched  # A spare slot; an unused read would be optimised away.
             middle, document = positions[occurrence], documents[occurrence]
             end = min(middle + reach + 1, offsets[document + 1])
             for position in range(max(middle - reach, offsets[document]), end):
