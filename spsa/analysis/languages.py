@@ -3,17 +3,21 @@
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
+from spsa.analysis.english import parts_of_speech
+
 _STRUCTURAL = ("determiners", "intensifiers", "copulas", "joiners", "common")
 _WITHOUT_STEMMER = ("chinese", "japanese")
 _COMMONEST_WORDS = 3000
 # Running text is about half function words; another language's list matches far fewer.
-_LEAST_SHARE = 0.12
+_LEAST_SHARE = 0.15
+_LEAST_SHARE_IN_LEXICON = 0.6
 _LEAST_SHARE_OF_A_SECOND_LANGUAGE = 0.01
 
 
@@ -44,22 +48,25 @@ class Language:
 
 def detect_language(vocabulary: list[str], counts: np.ndarray) -> Language:
     """The language whose function words make up most of the text, or one that has no name."""
-    commonest = np.argsort(-counts)[:_COMMONEST_WORDS]
-    frequencies = counts[commonest] / max(1, counts.sum())
-    shares = dict(zip((vocabulary[word] for word in commonest), frequencies.tolist(), strict=True))
+    commonest = np.argsort(-counts)[:_COMMONEST_WORDS].tolist()
+    uses = {vocabulary[at]: int(counts[at]) for at in commonest if vocabulary[at][0].isalpha()}
+    total = max(1, sum(uses.values()))
 
-    def share(words: frozenset[str]) -> float:
-        return sum(shares.get(word, 0.0) for word in sorted(words))
+    def share(words: Container[str]) -> float:
+        return sum(n for word, n in uses.items() if word in words) / total
 
     best = max(_languages(), key=lambda language: share(language.function_words))
     if share(best.function_words) < _LEAST_SHARE:
-        best = Language(None, examples=_languages()[0].examples)
+        # Reviews such as "Great location" have hardly any function words.
+        english = _languages()[0]
+        is_english = share(parts_of_speech()) >= _LEAST_SHARE_IN_LEXICON
+        best = english if is_english else Language(None, examples=english.examples)
     common = best.common
     for other in _languages():
         unshared = other.function_words - best.function_words
         if share(unshared) >= _LEAST_SHARE_OF_A_SECOND_LANGUAGE:
             common |= unshared
-    return Language(**{**vars(best), "common": common})
+    return replace(best, common=common)
 
 
 @cache

@@ -61,6 +61,8 @@ def analyze(
         raise InputError("model must be the path of a saved model, or a fitted classifier.")
     saved = model_path.read_bytes() if model_path else None
     table = read_reviews(source, ReadOptions(**choices))
+    described = describe_input(table)
+    publishing.check_sources(folder, described["files"])
     tell(table.describe())
     if examples := with_answers(as_label_table(labels), folder):
         tell(examples.describe())
@@ -83,7 +85,7 @@ def analyze(
         summary = {
             "format": publishing.FORMAT_VERSION,
             "title": title,
-            **describe_input(table),
+            **described,
             "model_reused": reused is not None,
             "labels": len(examples.texts) if examples else 0,
             "warnings": doubts,
@@ -121,7 +123,7 @@ def _write_results(
         write_reviews(run / publishing.REVIEWS, table, index, scores)
         advance(1)
         index.save(run)
-        as_json = json.dumps(summary, ensure_ascii=False, indent=1).encode()
+        as_json = json.dumps(summary, ensure_ascii=False, indent=1).encode(errors="replace")
         _write(run / publishing.SUMMARY, as_json)
         _write(run / DETAILS, as_json)
         _write(run / publishing.REPORT, report.result().render(summary, scores, topics))

@@ -55,6 +55,14 @@ def check_destination(folder: Path, model: Path | None = None) -> None:
     _refuse(folder, [name for name in _foreign(folder) if not (reused and name == MODEL)])
 
 
+def check_sources(folder: Path, sources: list[str]) -> None:
+    """Refuse an earlier run's tables as input, as a folder or `*.csv` would sweep them in."""
+    outputs = {(folder / name).resolve() for name in OUTPUTS}
+    for source in sources:
+        if Path(source).resolve() in outputs:
+            raise InputError(f"{source} is a result of this analysis, and cannot be its input too.")
+
+
 @contextmanager
 def staged(folder: Path, tell: Callable[[str], None]) -> Iterator[Path]:
     """Yield a folder to write `OUTPUTS` and the index into; publish it if the block succeeds."""

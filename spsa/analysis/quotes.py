@@ -12,6 +12,7 @@ from spsa.text.markup import mask_markup, plain_text
 
 # Of a longer sentence, a quote shows this much on each side of the match.
 QUOTE_REACH = 300
+_MOST_REPEATS = 1000
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ def best_clauses(index: Index, clauses: np.ndarray, verdict: int, count: int) ->
     clauses = clauses[index.verdicts[clauses] == verdict]
     best: list[int] = []
     seen: set[int | bytes] = set()
-    for clause in clauses[np.argsort(~index.quotability[clauses], kind="stable")]:
+    ranking = np.argsort(~index.quotability[clauses], kind="stable")
+    for clause in clauses[ranking[: count + _MOST_REPEATS]]:
         if len(best) == count:
             break
         review = int(owners(index.review_clauses, clause))

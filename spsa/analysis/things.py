@@ -30,8 +30,9 @@ _COMPLAINT_WEIGHT = 5
 _ADJECTIVES = ("JJ", "VBN")
 _NEVER_IN_A_THING = ("RB", "RBR", "JJR", "JJS", "IN", "PRP", "DT", "CD", "MD", "VBD", "CC", "UH")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_BREAKS = frozenset(".,!?;:-*…")
 # What a word is to its neighbours.
-_CONTENT, _JOINER, _STOP, _DETERMINER, _INTENSIFIER, _COPULA = range(6)
+_CONTENT, _JOINER, _STOP, _BREAK, _OPINION, _DETERMINER, _INTENSIFIER, _COPULA = range(8)
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def find_things(index: Index, language: Language) -> list[Thing]:
 
 
 class _Sample:
-    """Evenly spread sentences, with a stop before and after each."""
+    """Evenly spread sentences, with a break before and after each."""
 
     def __init__(self, index: Index, language: Language) -> None:
         self.index, self.language = index, language
@@ -96,12 +97,12 @@ class _Sample:
         self.stem_uses = np.bincount(terms, counts, len(words))[terms]
         frequent = self.stem_uses >= self.least_uses
         self.stops = language.function_words | language.sizes
-        if self.tags:
-            self.stops |= english.opinion_words()
+        self.opinions = english.opinion_words() if self.tags else frozenset()
         if language.name is None:
             commonest = (words[word] for word in np.argsort(-counts)[:60])
             self.stops |= {w for w in commonest if len(w) <= 3 and not _UNSPACED.match(w)}
         roles = np.full(len(words) + 1, _STOP, np.uint8)
+        roles[-1] = _BREAK
         for word in np.flatnonzero(frequent & (counts > 0)).tolist():
             roles[word] = self._role(words[word])
             if self.stands_apart(words[word]):
@@ -118,6 +119,8 @@ class _Sample:
             (_COPULA, language.copulas),
             (_JOINER, language.joiners),
             (_STOP, self.stops),
+            (_OPINION, self.opinions),
+            (_BREAK, _BREAKS),
         ]:
             if word in listed:
                 return role
@@ -196,7 +199,9 @@ class _Sample:
             return True
         introduced = before == _DETERMINER
         if self.tags.get(last) in english.NOUNS:
-            return bool((introduced | (after == _COPULA)).mean() >= 0.12)
+            # Short reviews do without articles: "Friendly staff, breakfast, pool".
+            listed = np.isin(before, (_BREAK, _OPINION)) & (after == _BREAK)
+            return bool((introduced | listed | (after == _COPULA)).mean() >= 0.12)
         if self.tags.get(last) in _ADJECTIVES:  # "the remote is"
             return bool((introduced & (after == _COPULA)).mean() >= 0.06)
         # An adjective follows a determiner too, but then its noun comes next.

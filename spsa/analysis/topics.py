@@ -10,6 +10,7 @@ from spsa.analysis.shares import Mentions, mentions_at
 from spsa.analysis.things import Thing
 
 _FEWEST_RATINGS = 30
+_STANDARD_ERRORS = 3
 # As if this many more reviews mentioned each topic to no effect, so that rare ones stay modest.
 _SHRINKAGE = 10
 _BLOCK_REVIEWS = 4096
@@ -50,8 +51,7 @@ def measure_topics(index: Index, things: list[Thing]) -> list[Topic]:
         starts = find_phrase(index, Phrase(list(thing.words), thing.exact), starts)
         matches = Matches(starts, np.broadcast_to(len(thing.words), len(starts)))
         topics.append(Topic(thing, matches, mentions_at(index, starts)))
-    rated = index.ratings[~np.isnan(index.ratings)]
-    if topics and len(rated) >= _FEWEST_RATINGS and rated.min() < rated.max():
+    if _ratings_follow(topics, index.ratings):
         for topic, effects in zip(topics, _effects(topics, index.ratings).tolist(), strict=True):
             topic.effects = dict(zip((NEGATIVE, POSITIVE), effects, strict=True))
     return topics
@@ -65,6 +65,17 @@ def ranked(topics: list[Topic], verdict: int, count: int) -> list[Topic]:
 
     drawing = [topic for topic in topics if topic.reviews_saying(verdict) >= 1.5]
     return sorted(drawing, key=rank, reverse=True)[:count]
+
+
+def _ratings_follow(topics: list[Topic], ratings: np.ndarray) -> bool:
+    """Whether ratings rise with praise and fall with complaints. If not, effects would be noise."""
+    balance = np.zeros(len(ratings))
+    for _, reviews, votes in (topic.mentions for topic in topics):
+        balance[reviews] += votes[:, POSITIVE] - votes[:, NEGATIVE]
+    balance, ratings = balance[~np.isnan(ratings)], ratings[~np.isnan(ratings)]
+    if len(ratings) < _FEWEST_RATINGS or not (np.ptp(ratings) and np.ptp(balance)):
+        return False
+    return bool(np.corrcoef(balance, ratings)[0, 1] > _STANDARD_ERRORS / len(ratings) ** 0.5)
 
 
 def _effects(topics: list[Topic], ratings: np.ndarray) -> np.ndarray:

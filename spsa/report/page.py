@@ -87,7 +87,7 @@ def _render(
         facts_json=Markup(_script_safe(facts)),
         packed=Markup(base64.b64encode(packed).decode()),
     )
-    return page.encode()
+    return page.encode(errors="replace")
 
 
 def _facts(summary: dict[str, Any], index: Index, topics: list[Topic]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from spsa.analysis.indexing import runs_of
 from spsa.report.packing import Packed, pack_lines, pack_numbers, size_of
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
-from spsa.text.markup import mask_markup
+from spsa.text.markup import mask_all
 from spsa.text.vocabulary import offsets_of
 from spsa_kernels.text.codes import PUNCTUATION
 
@@ -72,7 +72,7 @@ def _pack(
     clause_offsets = offsets_of(np.diff(index.clause_offsets)[clauses])
     # Compressing hard is slow, and only worth it when room is short.
     roomy = len(starts) * _BYTES_PER_TOKEN < budget / 2
-    texts = list(map(mask_markup, index.sentence_texts.take(sentences)))
+    texts = index.sentence_texts.take(sentences, mask_all)
     return {
         "quotes": pack_lines(texts, level=1 if roomy else 5),
         "tokenGaps": pack_numbers(np.maximum(starts - previous_ends, 0)),

@@ -166,6 +166,11 @@ def test_a_file_that_appears_during_the_run_is_kept(tmp_path):
     assert (tmp_path / "report.html").read_text() == "mine"
 
 
+def test_earlier_results_are_not_read_as_reviews(folder):
+    with pytest.raises(InputError, match="cannot be its input"):
+        analyze([REVIEWS, folder / "reviews.csv"], folder)
+
+
 def test_other_files_stay_and_deleted_outputs_come_back(folder):
     (folder / "notes.txt").write_text("mine")
     (folder / "report.html").unlink()

@@ -36,8 +36,17 @@ def test_complaints_are_ranked_by_their_effect_on_the_rating(analysis_of):
     assert effects == pytest.approx([-2, -1, -0.1], abs=0.2)
 
 
-def test_without_ratings_the_commonest_complaint_leads(analysis_of):
-    analysis = analysis_of(planted()[0])
+def test_topics_are_found_in_reviews_without_articles(analysis_of):
+    analysis = analysis_of(["Friendly staff, great location", "Dirty bathroom", "Awful wifi!"] * 5)
+    assert set(names(analysis, "complaints")) == {"bathroom", "wifi"}
+    assert set(names(analysis, "praise")) == {"staff", "location"}
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_without_telling_ratings_the_commonest_complaint_leads(analysis_of, shuffled):
+    texts, ratings = planted()
+    columns = {"rating": np.random.default_rng(1).permutation(ratings)} if shuffled else {}
+    analysis = analysis_of(texts, **columns)
     assert names(analysis, "complaints", 1) == ["carpet"]
     assert analysis.summary["complaints"][0]["effect_on_mean"] is None
 

@@ -2,26 +2,31 @@
 
 const QUOTES_AT_FIRST = 3;
 const QUOTES_PER_STEP = 10;
+const QUOTES_CHECKED_FOR_REPEATS = 1000;
 const DRIVER_CLASSES = [null, "pulls-negative", "pulls-positive"];
 
-// Clauses that the page can quote, best first, by verdict. No review or wording comes twice in a list.
+// Clauses that the page can quote, best first, by verdict.
 function quotableClauses(index, clauses) {
-  const lists = facts.verdicts.map(() => []);
+  const byMerit = facts.verdicts.map(() => Array.from({ length: 256 }, () => []));
   for (const clause of clauses) {
     const sentence = index.clauseSentences[clause];
     if (!index.quoted[sentence]) continue;
     const merit = index.quotability[index.quoteClauses[sentence] + clause - index.sentenceOffsets[sentence]];
-    lists[index.verdicts[clause]].push({ clause, sentence, merit });
+    byMerit[index.verdicts[clause]][merit].push(clause);
   }
-  return lists.map((list) => {
-    const [seen, first, repeats] = [new Set(), [], []];
-    for (const one of list.sort((a, b) => b.merit - a.merit)) {
-      const keys = [index.sentenceReviews[one.sentence], index.quotes[index.quoteTexts[one.sentence]]];
-      (keys.some((key) => seen.has(key)) ? repeats : first).push(one.clause);
-      for (const key of keys) seen.add(key);
-    }
-    return first.concat(repeats);
-  });
+  return byMerit.map((lists) => withRepeatsLast(index, [].concat(...lists.reverse())));
+}
+
+// Among the first clauses, those whose review or wording has already come move to the end.
+function withRepeatsLast(index, clauses) {
+  const [seen, first, repeats] = [new Set(), [], []];
+  for (const clause of clauses.slice(0, QUOTES_CHECKED_FOR_REPEATS)) {
+    const sentence = index.clauseSentences[clause];
+    const keys = [index.sentenceReviews[sentence], index.quotes[index.quoteTexts[sentence]]];
+    (keys.some((key) => seen.has(key)) ? repeats : first).push(clause);
+    for (const key of keys) seen.add(key);
+  }
+  return first.concat(clauses.slice(QUOTES_CHECKED_FOR_REPEATS), repeats);
 }
 
 const readable = (text) => text.replaceAll("\u2060", "").replaceAll("\u2029", " ");
