@@ -5,11 +5,13 @@ from itertools import pairwise
 import numpy as np
 
 from spsa.sampling import renaming, shard_steps
-from spsa.shards import Shards, thread_count, thread_map
+from spsa.shards import LocalShards, Shards, thread_count, thread_map
 from spsa_kernels.sampling import words
 from spsa_kernels.sampling.documents import LOG_UNIT
 
-_FEWEST_BLOCKS_PER_THREAD = 24
+# Below these sizes, waking threads twice a sweep costs more than it saves.
+_FEWEST_TOKENS_TO_SHARE = 150_000
+_FEWEST_BLOCKS_PER_THREAD = 40
 _INT32_LIMIT = 2**31
 
 
@@ -35,6 +37,8 @@ class Chains:
         self._frequencies: np.ndarray = frequencies.astype(
             np.int32 if frequencies.max() < _INT32_LIMIT else np.int64
         )
+        if isinstance(shards, LocalShards) and self.n_tokens * n_groups < _FEWEST_TOKENS_TO_SHARE:
+            self.shards = LocalShards(shards.values, n_jobs=1)
         self._states = shards.map(shard_steps.start, n_groups)
 
         n_blocks = -(-width // words.BLOCK)

@@ -141,7 +141,7 @@ def test_any_sharding_gives_the_same_bits(work, cuts, n_chains):
 
 @pytest.mark.parametrize("n", [2, 3, 7])
 def test_threads_change_no_bit_of_a_larger_run(n):
-    work, schedule = random_workload(700, 90, 25_000), Schedule(5, 3, 6)
+    work, schedule = random_workload(2000, 90, 25_000), Schedule(5, 3, 6)
     alone = sample(work, work.shards(1), schedule)
     assert_identical(sample(work, work.shards(n), schedule, n_jobs=n), alone)
     assert not np.array_equal(sample(work, work.shards(1), schedule, seed=1).phi, alone.phi)

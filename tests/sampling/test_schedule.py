@@ -132,7 +132,7 @@ def test_an_automatic_run_stops_at_its_cap():
 
 
 def test_ctrl_c_stops_an_endless_run_and_spoils_nothing():
-    shards = LocalShards(three_topics([80, 10, 10]).values * 2, n_jobs=2)
+    shards = LocalShards(three_topics([80, 10, 10]).values * 20, n_jobs=2)
     before = sample(shards, Schedule()).phi
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):

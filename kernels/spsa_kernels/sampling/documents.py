@@ -19,6 +19,7 @@ from spsa_kernels.sampling.gamma import (
     draw_gammas,
     new_workspace,
 )
+from spsa_kernels.sampling.lanes import by_chain, evens, first_pair, odds, second_pair
 from spsa_kernels.sampling.maths import (
     LANE_NUMBERS,
     LN2,
@@ -35,7 +36,6 @@ from spsa_kernels.sampling.vectors import (
     Vector,
     convert,
     load,
-    load4,
     load8,
     quads,
     splat,
@@ -49,10 +49,7 @@ LOG_UNIT = LN2 / 2**20
 _BLOCK = BATCH // 12
 
 _join = quads(0, 1, 2, 3)
-_evens, _odds = quads(0, 2, 4, 6), quads(1, 3, 5, 7)
-_first_pair, _second_pair = quads(0, 4, 1, 5), quads(2, 6, 3, 7)
 _low, _high = quads(0, 1), quads(2, 3)
-_repeat = quads(0, 0, 0, 0)
 _next_class, _last_class = quads(1, 2, 0, 0), quads(2, 0, 1, 1)
 _shift_in = quads(0, 4, 5, 5)
 
@@ -86,9 +83,21 @@ def _draw_thetas(
 
 
 @inline
-def _add_pair(counts: np.ndarray, first: int, second: int, increments: Vector) -> None:
-    store(counts, first, load8(counts, first) + _low(increments, increments))
-    store(counts, second, load8(counts, second) + _high(increments, increments))
+def _fold(left: Vector, right: Vector) -> Vector:
+    """Each chain's total over its four lanes: those of left, of right, of left and of right."""
+    halves = evens(left, right) + odds(left, right)
+    return evens(halves, halves) + odds(halves, halves)
+
+
+@inline
+def _count(counts: np.ndarray, drawn: tuple[int, int, int, int, Vector, Vector]) -> None:
+    """Add four tokens, one by one because they may be the same word."""
+    a, b, c, d, first, second = drawn
+    front, back = first_pair(first, second), second_pair(first, second)
+    store(counts, a, load8(counts, a) + _low(front, front))
+    store(counts, b, load8(counts, b) + _high(front, front))
+    store(counts, c, load8(counts, c) + _low(back, back))
+    store(counts, d, load8(counts, d) + _high(back, back))
 
 
 @inline
@@ -104,49 +113,50 @@ def _draw_classes(
     measure: bool,
 ) -> tuple[Vector, Vector]:
     """Resample one document's tokens. Returns its class counts and its log-likelihood by lane."""
-    negative = _repeat(load4(weights, place), load4(weights, place))
-    neutral = _repeat(load4(weights, place + 4), load4(weights, place + 4))
-    positive = _repeat(load4(weights, place + 8), load4(weights, place + 8))
+    negative = by_chain(weights, place)
+    neutral = by_chain(weights, place + 4)
+    positive = by_chain(weights, place + 8)
     blank = len(ratios) - 8
     positions = load(LANE_NUMBERS, 0)
-    chance = uniform(random_bits(key, positions))
     n_first = n_second = exponents = splat(0, np.int32)
     mantissas = splat(1, np.float32)
+    # Random numbers are made a step early and words counted a step late, so that less has to wait.
+    chance = uniform(random_bits(key, positions))
+    drawn = blank, blank, blank, blank, n_first, n_second
     for position in range(begin, end, 4):
-        at = np.uint64(position)
-        a = 8 * np.int64(tokens[at])
+        at = np.uint64(position)  # Unsigned, so that Numba adds no test for a negative index.
+        a = 8 * tokens[at]
         if position + 4 <= end:
-            b = 8 * np.int64(tokens[at + np.uint64(1)])
-            c = 8 * np.int64(tokens[at + np.uint64(2)])
-            d = 8 * np.int64(tokens[at + np.uint64(3)])
+            b = 8 * tokens[at + np.uint64(1)]
+            c = 8 * tokens[at + np.uint64(2)]
+            d = 8 * tokens[at + np.uint64(3)]
         else:
-            b = 8 * np.int64(tokens[position + 1]) if position + 1 < end else blank
-            c = 8 * np.int64(tokens[position + 2]) if position + 2 < end else blank
+            b = 8 * tokens[position + 1] if position + 1 < end else blank
+            c = 8 * tokens[position + 2] if position + 2 < end else blank
             d = blank
         front = _join(load8(ratios, a), load8(ratios, b))
         back = _join(load8(ratios, c), load8(ratios, d))
-        negative_ratios = _evens(front, back)
+        negative_ratios = evens(front, back)
         first_edge = negative * negative_ratios
-        second_edge = first_edge + neutral * _odds(front, back)
+        second_edge = first_edge + neutral * odds(front, back)
         total = second_edge + positive
         pick = chance * total
         positions += 16
-        chance = uniform(random_bits(key, positions))  # A step early, so nothing waits for it.
+        chance = uniform(random_bits(key, positions))
         first = view(pick - first_edge, np.int32) >> 31
         second = view(pick - second_edge, np.int32) >> 31
         n_first += first
         n_second += second
-        _add_pair(word_counts, a, b, _first_pair(first, second))
-        _add_pair(word_counts, c, d, _second_pair(first, second))
+        _count(word_counts, drawn)
+        drawn = a, b, c, d, first, second
         if measure:
             # The likelihood is a running product, its exponent moved out before it overflows.
             product = view(mantissas * where(negative_ratios > 0, total, 1), np.int32)
             exponents += product >> 23
             mantissas = view((product & MANTISSA_MASK) | ONE_BITS, np.float32)
+    _count(word_counts, drawn)
 
-    halves = _evens(n_first, n_second) + _odds(n_first, n_second)
-    folded = _evens(halves, halves) + _odds(halves, halves)
-    running = where(load(LANE_NUMBERS, 0) < 8, folded, end - begin)
+    running = where(load(LANE_NUMBERS, 0) < 8, _fold(n_first, n_second), end - begin)
     exponents -= 127 * ((end - begin + 3) // 4)
     fractions = convert(convert(log(mantissas) * (1 / LOG_UNIT) + 0.5, np.int32), np.int64)
     counts = running - _shift_in(splat(0, np.int32), running)
@@ -210,14 +220,9 @@ def sweep_documents(
                 store(after, 12 * document, drawn)
                 class_totals += convert(drawn, np.int64)
                 log_likelihood += logs
-        log_likelihood = _evens(log_likelihood, log_likelihood) + _odds(
-            log_likelihood, log_likelihood
-        )
-        log_likelihood += _odds(log_likelihood, log_likelihood)
+        log_likelihood = _fold(log_likelihood, log_likelihood)
         idle = load(LANE_NUMBERS, 0) > 11
-        store(
-            totals, 16 * group, where(idle, _repeat(log_likelihood, log_likelihood), class_totals)
-        )
+        store(totals, 16 * group, where(idle, log_likelihood, class_totals))
 
 
 @kernel

@@ -89,7 +89,7 @@ def draw_gammas(
     for start in range(0, size, 64):
         mask = masks[start // 64]
         while mask:
-            place = start + np.int64(trailing_zeros(mask))
+            place = start + np.int64(trailing_zeros(mask))  # type: ignore[call-arg]
             pending[n_pending] = place
             work[_RETRIES + n_pending] = work[SHAPES + place]
             n_pending += place < size

@@ -24,13 +24,12 @@ from spsa_kernels.sampling.gamma import (
     draw_gammas,
     new_workspace,
 )
+from spsa_kernels.sampling.lanes import by_chain, by_word, evens, first_pair, odds, second_pair
 from spsa_kernels.sampling.maths import LANE_NUMBERS, exp, log, maximum, subkey
 from spsa_kernels.sampling.vectors import (
     Vector,
     convert,
     load,
-    load4,
-    quads,
     shuffler,
     splat,
     store,
@@ -40,21 +39,7 @@ from spsa_kernels.sampling.vectors import (
 BLOCK = BATCH // 12  # words; threads share the vocabulary out in whole blocks
 N_SUMS = 7  # of a block: each class's draws, each class's greatest boost, the log-likelihood's part
 
-_evens, _odds = quads(0, 2, 4, 6), quads(1, 3, 5, 7)
-_first_pair, _second_pair = quads(0, 4, 1, 5), quads(2, 6, 3, 7)
-_repeat = quads(0, 0, 0, 0)
-_each_four_times = shuffler(lane // 4 for lane in range(16))
 _even_lanes, _odd_lanes = shuffler(range(0, 32, 2)), shuffler(range(1, 32, 2))
-
-
-@inline
-def _by_word(values: np.ndarray, word: int) -> Vector:
-    return _each_four_times(load4(values, word), load4(values, word))
-
-
-@inline
-def _by_chain(values: np.ndarray, place: int) -> Vector:
-    return _repeat(load4(values, place), load4(values, place))
 
 
 @inline
@@ -62,8 +47,8 @@ def _class_counts(
     word_counts: np.ndarray, frequencies: np.ndarray, word: int
 ) -> tuple[Vector, Vector, Vector]:
     front, back = load(word_counts, 8 * word), load(word_counts, 8 * word + 16)
-    first, second = _evens(front, back), _odds(front, back)
-    return first, second - first, _by_word(frequencies, word) - second
+    first, second = evens(front, back), odds(front, back)
+    return first, second - first, by_word(frequencies, word) - second
 
 
 @inline
@@ -108,17 +93,17 @@ def draw_words(
             logs = splat(0, np.float64)
             for word in range(0, size, 4):
                 real = load(LANE_NUMBERS, 0) < 4 * (n_words - start - word)
-                g0, boost0 = _draw(work, 12 * word, _by_chain(shifts, 16 * group), real)
-                g1, boost1 = _draw(work, 12 * word + 16, _by_chain(shifts, 16 * group + 4), real)
-                g2, boost2 = _draw(work, 12 * word + 32, _by_chain(shifts, 16 * group + 8), real)
+                g0, boost0 = _draw(work, 12 * word, by_chain(shifts, 16 * group), real)
+                g1, boost1 = _draw(work, 12 * word + 16, by_chain(shifts, 16 * group + 4), real)
+                g2, boost2 = _draw(work, 12 * word + 32, by_chain(shifts, 16 * group + 8), real)
                 sum0, sum1, sum2 = sum0 + g0, sum1 + g1, sum2 + g2
                 top0, top1 = maximum(top0, boost0), maximum(top1, boost1)
                 top2 = maximum(top2, boost2)
                 g2 = where(real, g2, 1)
                 inverse = 1 / g2
-                store(table, 8 * (start + word), _first_pair(g0 * inverse, g1 * inverse))
-                store(table, 8 * (start + word) + 16, _second_pair(g0 * inverse, g1 * inverse))
-                frequency = convert(_by_word(frequencies, start + word), np.float32)
+                store(table, 8 * (start + word), first_pair(g0 * inverse, g1 * inverse))
+                store(table, 8 * (start + word) + 16, second_pair(g0 * inverse, g1 * inverse))
+                frequency = convert(by_word(frequencies, start + word), np.float32)
                 logs += convert(frequency * log(g2), np.float64)
             place = 16 * N_SUMS * (group * sums.shape[1] + block)
             for part in (sum0, sum1, sum2, top0, top1, top2):
@@ -176,8 +161,8 @@ def _add_class(
     shapes = counts + beta
     mean = shapes * (once / mass)
     square = mean * (shapes + 1) * (1 / (mass + 1))
-    by_word = _add_neighbours(_add_neighbours(counts * once, mean), _add_neighbours(square, square))
-    store(moments, place, load(moments, place) + by_word)
+    folded = _add_neighbours(_add_neighbours(counts * once, mean), _add_neighbours(square, square))
+    store(moments, place, load(moments, place) + folded)
 
 
 @kernel
@@ -200,9 +185,9 @@ def add_moments(
         counts = word_counts[group]
         used = (load(LANE_NUMBERS, 0) & 3) < n_chains - 4 * group
         once = convert(convert(used, np.int32), np.float64)
-        mass0 = convert(_by_chain(totals, 16 * group), np.float64) + n_words * beta
-        mass1 = convert(_by_chain(totals, 16 * group + 4), np.float64) + n_words * beta
-        mass2 = convert(_by_chain(totals, 16 * group + 8), np.float64) + n_words * beta
+        mass0 = convert(by_chain(totals, 16 * group), np.float64) + n_words * beta
+        mass1 = convert(by_chain(totals, 16 * group + 4), np.float64) + n_words * beta
+        mass2 = convert(by_chain(totals, 16 * group + 8), np.float64) + n_words * beta
         for word in range(first_block * BLOCK, min(last_block * BLOCK, len(frequencies)), 4):
             n0, n1, n2 = _class_counts(counts, frequencies, word)
             _add_class(moments, 12 * word, convert(n0, np.float64), beta, once, mass0)
