@@ -1,9 +1,10 @@
 import numpy as np
 import polars as pl
 import pytest
+import Stemmer
 
 from benchmarks.data import reviews
-from spsa.analysis.languages import detect_language
+from spsa.analysis.languages import _languages, detect_language
 from spsa.analysis.pipeline import analyze
 from spsa.analysis.search import search
 from spsa.analysis.things import find_things
@@ -79,6 +80,12 @@ def test_a_topic_counts_as_its_search_does(demo):
             ["У нас {} был очень {}.", "Но {} тут {}.", "А {} не {}."],
         ),
         (
+            "japanese",
+            ["朝食", "部屋", "スタッフ"],
+            ["よかった", "ひどかった", "きれい"],
+            ["{}がとても{}です。", "この{}は{}です。", "でも{}も{}です。"],
+        ),
+        (
             "chinese",
             ["早餐", "房间", "服务员"],
             ["干净", "糟糕", "漂亮"],
@@ -92,6 +99,14 @@ def test_things_are_found_in_other_languages(analysis_of, language, things, opin
     found = detect_language(corpus.vocabulary.words, corpus.token_counts())
     assert found.name == language
     assert {thing.name for thing in find_things(analysis_of(texts).index, found)} == set(things)
+
+
+@pytest.mark.parametrize("language", _languages(), ids=lambda language: language.name)
+def test_each_language_has_a_stemmer_and_is_spelled_as_the_tokenizer_spells(language):
+    assert language.stemmer in Stemmer.algorithms()
+    corpus = tokenize(sorted(language.function_words))
+    assert detect_language(corpus.vocabulary.words, corpus.token_counts()).name == language.name
+    assert language.function_words <= set(corpus.vocabulary.words)
 
 
 @pytest.mark.parametrize(
