@@ -15,6 +15,7 @@ from spsa_kernels.sampling.quadrature import integrate
 # Nodes a side, and the most tokens each serves: exactly up to 46, and to 1e-5 beyond.
 _SIDES = (4, 8, 12, 16, 24, 32, 48)
 _MOST_TOKENS = np.array([6, 14, 22, 30, 80, 130, 280])
+_ZOOM_SIDES = (20, 48)  # A coarse grid finds the place cheaply.
 _NEGLIGIBLE_MASS = 1e-12
 _EDGE = 1e-9  # No node is nearer 0 or 1, which keeps the kernel's products in range.
 _TOKENS_PER_TASK = 50_000
@@ -73,18 +74,18 @@ def _posterior(
 
     def fill_long(text: np.ndarray) -> None:
         box = _WHOLE, _WHOLE
-        while True:
-            neutral = _partial_rule(alpha, 2 * alpha, box[0])
-            split = _partial_rule(alpha, alpha, box[1])
-            mass = fill(text, _grid(neutral, split)).reshape(_SIDES[-1], -1)
-            held = mass > _NEGLIGIBLE_MASS * mass.max()
-            smaller = (
-                _shrink(box[0], neutral[0], held.any(axis=1)),
-                _shrink(box[1], split[0], held.any(axis=0)),
-            )
-            if smaller == box:
-                return
-            box = smaller
+        for side in _ZOOM_SIDES:
+            last_box = None
+            while box != last_box:
+                last_box = box
+                neutral = _partial_rule(alpha, 2 * alpha, side, box[0])
+                split = _partial_rule(alpha, alpha, side, box[1])
+                mass = fill(text, _grid(neutral, split)).reshape(side, side)
+                held = mass > _NEGLIGIBLE_MASS * mass.max()
+                box = (
+                    _shrink(box[0], neutral[0], held.any(axis=1)),
+                    _shrink(box[1], split[0], held.any(axis=0)),
+                )
 
     def work(texts: np.ndarray) -> None:
         if sizes[texts[0]] < len(_SIDES):
@@ -128,12 +129,12 @@ def _grid(neutral_rule: Rule, split_rule: Rule) -> np.ndarray:
     return np.array(np.broadcast_arrays(*rows)).reshape(5, -1)
 
 
-def _partial_rule(a: float, b: float, interval: Interval) -> Rule:
+def _partial_rule(a: float, b: float, size: int, interval: Interval) -> Rule:
     """For the Beta(a, b) density on part of its range, with nodes spread over all of that part."""
     low, high = interval
     # The rule absorbs the density's pole at each end that the interval reaches.
     rule_a, rule_b = (min(a, 1) if low == 0 else 1), (min(b, 1) if high == 1 else 1)
-    nodes, log_weights = _gauss_jacobi(rule_a, rule_b, _SIDES[-1])
+    nodes, log_weights = _gauss_jacobi(rule_a, rule_b, size)
     nodes = (low + (high - low) * nodes).clip(_EDGE, 1 - _EDGE)
     return nodes, log_weights + (a - rule_a) * np.log2(nodes) + (b - rule_b) * np.log2(1 - nodes)
 

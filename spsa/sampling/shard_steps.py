@@ -34,6 +34,8 @@ class State(NamedTuple):
 def aligned_table(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """An empty table of 4-byte values in which no word straddles two cache lines."""
     size = shape[0] * shape[1]
+    if size < 2**14:  # It would save less time than it takes.
+        return np.empty(shape, dtype)
     memory: np.ndarray = np.empty(size + 16, dtype)
     start = -memory.__array_interface__["data"][0] % 64 // 4
     return memory[start : start + size].reshape(shape)
