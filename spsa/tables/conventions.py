@@ -106,7 +106,8 @@ def settle(
         _add(whole.ratings, part.ratings.items())
         _add(whole.dates, part.dates.items())
     notes: list[str] = []
-    scales, orders = {}, {}
+    scales: dict[str, Scale | None] = {}
+    orders: dict[str, str] = {}
     common = None
     for alike in _by_exporter(files.values(), "rating"):
         scale = _scale(alike, choices.rating_scale, notes)

@@ -8,11 +8,6 @@ _SPELLINGS = (
     "positive pos + good positiv positif positivo positiva positief pozytywny 正面 积极 好评",
 )
 _CODES = {word: code for code, words in enumerate(_SPELLINGS) for word in fold(words).split()}
-_NUMBERS = {
-    written + decimals: int(written)
-    for written in ("-1", "0", "1", "+1", "2")
-    for decimals in ("", ".0", ",0", ".00", ",00")
-}
 
 
 def keyword(cell: str) -> str:
@@ -31,4 +26,8 @@ def is_label_word(cell: str) -> bool:
 
 def label_number(cell: str) -> int | None:
     """The number in a cell, if it is one of -1/0/1 or 0/1/2."""
-    return _NUMBERS.get(keyword(cell))
+    try:
+        number = float(keyword(cell).replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number in (-1, 0, 1, 2) else None

@@ -43,7 +43,7 @@ def _read(table: Table) -> list[tuple[Any, ...]]:
     columns = table.sample.columns
     if len(columns) == 2 or columns[:2] == ["column 1", "column 2"]:
         score = score or chooser.by_content("score", re.compile(r"[-+−]?[\d.,]+").fullmatch)
-        word = word or chooser.free[0]
+        word = word or chooser.by_content("word", re.compile(r"[^\d.,+-]").search)
     if word is None or score is None:
         raise InputError(
             f"{table.name} needs the columns 'word' and 'score', but has {listed(columns)}."

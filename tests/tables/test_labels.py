@@ -18,6 +18,7 @@ def labelled(*labels):
         (-1, 0, 1),
         (0, 1, 2),
         (-1.0, 0.0, 1.0),
+        ("-1,0", "0E+00", "1."),
         ("−1", "0", "+1"),
         ("Négatif", "neutral.", "好评"),
         ("-", "neutral", "+"),
@@ -112,6 +113,7 @@ def test_word_lists(save, content, name):
         ("word,score\ngood,inf\n", "not a finite number"),
         ("word,score\ngood,1\ngood,2\n", "row 3: 'good' is listed before"),
         ("word,count\ngood,12\n", "needs the columns 'word' and 'score'"),
+        ("score,count\n1.5,12\n", "needs the columns"),
         ("word,score\n", "no words"),
     ],
 )

@@ -1,6 +1,10 @@
 import csv
+import errno
 import gzip
 import io
+import sys
+from itertools import repeat
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -62,3 +66,14 @@ def test_a_failure_midway_leaves_the_earlier_file(tmp_path, name, error):
 def test_a_name_that_promises_another_format_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"end its name in .csv"):
         write_batches([FRAME], tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet"])
+def test_a_full_disk_stops_an_endless_stream(monkeypatch, format):
+    class FullDisk(io.BytesIO):
+        def write(self, _):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(buffer=FullDisk()))
+    with pytest.raises(OSError, match="No space left"):
+        write_batches(repeat(pl.DataFrame({"n": range(100_000)})), None, format)
