@@ -1,0 +1,1 @@
+"""Measuring the model on a user's own labels, and collecting those labels."""
