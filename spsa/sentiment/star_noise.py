@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.sentiment.survey import SurveyedText
-from spsa.sentiment.term_sums import excess, standardised, totals_by_term
+from spsa.sentiment.term_sums import as_trait, excess, totals_by_term
 from spsa.shards import FIXED_POINT, Shards
 
 _MOST_LEVELS = 21
 _POLARITIES = np.linspace(-4, 4, 129)  # EM runs on a histogram, so the reviews are read only once.
 _EM_STEPS = 20
+_USUAL_SPREADS = (0.035, 0.04, 0.015)  # of the three traits, per token
 
 
 class StarNoise(NamedTuple):
@@ -39,7 +40,12 @@ def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
 
     neutral = soft_labels[..., 1].reshape(-1)
     seen, *sums = shards.sum(_sentence_totals, levels, trust, neutral, n_terms).T / FIXED_POINT
-    traits = np.column_stack([standardised(excess(total, seen, 20), seen) for total in sums])
+    traits = np.column_stack(
+        [
+            as_trait(excess(total, seen, 20), seen, usual)
+            for total, usual in zip(sums, _USUAL_SPREADS, strict=True)
+        ]
+    )
     used = histogram.any(axis=(1, 2))
     return StarNoise(levels[used], (counts / counts.sum(axis=1, keepdims=True))[used], traits)
 

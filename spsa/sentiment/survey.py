@@ -16,8 +16,8 @@ from spsa.sentiment.priors import graded_shares
 from spsa.sentiment.rated_text import RatedText
 from spsa.sentiment.term_sums import (
     POSITIVE_PART,
+    as_polarity,
     log_odds,
-    standardised,
     totals_by_run,
     totals_by_term,
 )
@@ -145,7 +145,9 @@ def _language_counts(shard: SurveyedText, n_terms: int) -> np.ndarray:
 
 def _cross_score(shards: Shards, n_terms: int) -> tuple[Shards, Agreement]:
     sums = shards.sum(_half_counts, n_terms).T / FIXED_POINT
-    scores = [standardised(log_odds(sums[half], sums[2 + half]), sums[2 + half]) for half in (0, 1)]
+    scores = [
+        as_polarity(log_odds(sums[half], sums[2 + half]), sums[2 + half], 0.28) for half in (0, 1)
+    ]
     shards = shards.map(_score_by_other_half, *scores)
     moments = shards.sum(_moments) / FIXED_POINT
     n = round(moments[0, 0])

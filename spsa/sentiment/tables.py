@@ -4,7 +4,7 @@ import numpy as np
 
 from spsa.sentiment.lexicon import Lexicon
 from spsa.sentiment.survey import Survey
-from spsa.sentiment.term_sums import POSITIVE_PART, excess, log_odds, standardised
+from spsa.sentiment.term_sums import POSITIVE_PART, as_polarity, as_trait, excess, log_odds
 from spsa.sentiment.terms import Terms
 from spsa_kernels.sentiment import layout
 from spsa_kernels.text.codes import SYMBOL, WORD
@@ -26,13 +26,15 @@ def build_tables(
         return np.append(per_column[:n_words], 0)[terms.word_columns]
 
     counts = by_term(totals)
-    polarity = standardised(by_term(odds), counts)
+    # A language that few reviews are in has weaker counts, and is scaled by itself.
+    foreign = np.repeat(survey.foreignness > 0, 2)
+    polarity = sum(as_polarity(by_term(odds), counts * own, 0.43) for own in (foreign, ~foreign))
     slot = np.repeat(_opinion_slot(terms, polarity, counts, totals[n_words:]), 2)
     neutral, late, terse = sentence_traits.T
     traits = {
         "positive": polarity.clip(0),
         "negative": (-polarity).clip(0),
-        "middling": standardised(excess(by_term(class_counts[1]), counts, 30), counts),
+        "middling": as_trait(excess(by_term(class_counts[1]), counts, 30), counts, 0.07),
         "neutral": neutral,
         "late": late,
         "terse": terse,
@@ -47,7 +49,9 @@ def build_tables(
     # Knowing a word is evidence only if the lists or the ratings could have given it a score.
     readable = (foreignness < 0) | (seen & (survey.ratings != "useless"))
     evidence = lexicon.word_scores.any(axis=1) | (readable & np.isin(kinds, (WORD, SYMBOL)))
-    codes, phrase_scores = _phrases(terms, standardised(odds[n_words:], totals[n_words:]), lexicon)
+    codes, phrase_scores = _phrases(
+        terms, as_polarity(odds[n_words:], totals[n_words:], 0.5), lexicon
+    )
     return {
         "word_flags": (lexicon.flags | layout.EVIDENCE * evidence).astype(np.int32),
         "word_scores": np.column_stack([lexicon.word_scores, foreignness]).astype(np.float32),
@@ -72,7 +76,7 @@ def _opinion_slot(
     for word, neighbour in ((firsts, seconds), (seconds, firsts)):
         opens = np.bincount(neighbour, pair_counts * strength[word], len(counts)) / (counts + 20)
         slot += np.bincount(word, pair_counts * opens[neighbour], len(counts)) / (counts + 5)
-    return standardised(slot, counts)
+    return as_trait(slot, counts, 0.05)
 
 
 def _phrases(

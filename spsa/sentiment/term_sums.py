@@ -38,10 +38,20 @@ def excess(sums: np.ndarray, counts: np.ndarray, smoothing: float) -> np.ndarray
     return (sums - counts * sums.sum() / max(counts.sum(), 1)) / (counts + smoothing)
 
 
-def standardised(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Scores at a spread of a third per token, so that one head serves every domain."""
-    spread = np.sqrt((counts * scores**2).sum() / max(counts.sum(), 1))
-    return scores / (3 * spread) if spread > 1e-4 else np.zeros(len(scores))
+def as_polarity(scores: np.ndarray, counts: np.ndarray, usual_spread: float) -> np.ndarray:
+    """Scores in the head's units. Skewed ratings shift and flatten them, which is undone."""
+    # Half of the mean is a bias of the logarithm; the other half is that such text is positive.
+    scores = np.where(counts > 0, scores - (counts * scores).sum() / max(2 * counts.sum(), 1), 0)
+    return scores / (3 * np.clip(_spread(scores, counts), usual_spread / 3, usual_spread))
+
+
+def as_trait(scores: np.ndarray, counts: np.ndarray, usual_spread: float) -> np.ndarray:
+    """Scores in the head's units. Formulaic text inflates them, and that is taken back."""
+    return scores / (3 * max(_spread(scores, counts), usual_spread))
+
+
+def _spread(scores: np.ndarray, counts: np.ndarray) -> float:
+    return np.sqrt((counts * scores**2).sum() / max(counts.sum(), 1))
 
 
 def _four_columns(columns: tuple[np.ndarray, ...], dtype: type) -> np.ndarray:

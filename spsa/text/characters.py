@@ -17,7 +17,7 @@ _UNSPACED_SCRIPTS = (
 )
 # Characters whose class their Unicode category does not settle, and what each group folds to.
 _BY_HAND = [
-    ("\n", codes.NEWLINE, ""),
+    ("\n\r", codes.NEWLINE, ""),
     ("\v\f\x85\u2028\u2029", codes.PARAGRAPH, ""),
     ("\u200b\ufffd", codes.SPACE, ""),
     (".．", codes.PERIOD, "."),

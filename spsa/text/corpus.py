@@ -8,7 +8,7 @@ import numpy as np
 
 from spsa.shards import thread_count, thread_map
 from spsa.text import characters
-from spsa.text.markup import mask_markup
+from spsa.text.markup import mask_all
 from spsa.text.special_words import special_words
 from spsa.text.vocabulary import Vocabulary, join_offsets, merge_vocabularies, offsets_of
 from spsa_kernels.keys import intern
@@ -116,7 +116,7 @@ def even_runs(offsets: np.ndarray, n_runs: int) -> list[tuple[int, int]]:
 
 def scan_block(texts: Sequence[str]) -> tuple[np.ndarray, ...]:
     """The scanner's raw arrays (see `scan`), which name tokens by key and not by id."""
-    masked = [mask_markup(text) for text in texts]
+    masked = mask_all(texts)
     joined = "".join(masked)
     chars = characters.code_points(joined)
     if not joined.isascii():

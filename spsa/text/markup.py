@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 _PADDING = "\u2060"  # Invisible, and skipped by the scanner.
 _PARAGRAPH = "\u2029"
@@ -18,9 +19,13 @@ _MARKUP = re.compile(
 )
 
 
-def mask_markup(text: str) -> str:
+def mask_all(texts: Iterable[str]) -> list[str]:
     """Replace markup by what it means, padded so that every other character keeps its place."""
-    return _MARKUP.sub(_meaning, text) if "<" in text or "&" in text or "\\n" in text else text
+    return [_MARKUP.sub(_meaning, t) if "<" in t or "&" in t or "\\" in t else t for t in texts]
+
+
+def mask_markup(text: str) -> str:
+    return mask_all([text])[0]
 
 
 def plain_text(text: str) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 
 from spsa_kernels.jit import inline, kernel
 from spsa_kernels.keys import find_slot
+from spsa_kernels.sampling.vectors import load, shuffler, splat, store, where
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.signals import (
     FLAGS,
@@ -20,7 +21,7 @@ NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into the key of a negated t
 # In a text of several sentences, one without polarity counts this much and a strong one 1 more.
 BASE_ATTENTION = 0.15
 # Unhappy reviewers still find things to praise, so a complaint says more about the whole.
-COMPLAINT_ATTENTION = 1.5
+COMPLAINT_ATTENTION = 1.3
 # Several sentences that agree are surer than one, by their number to this power.
 AGREEMENT_POWER = 0.3
 # Evidence grows with the root of a sentence's length; past this it is an average, and stays bounded.
@@ -28,6 +29,7 @@ LONGEST_SENTENCE = 50.0
 _SCORES_WITHOUT_EVIDENCE = (0.0, 0.1, 0.0)  # All but even, and neutral for want of a reason.
 _N_POOLED = layout.FIRST_PEAK + layout.N_PEAKS
 _SCALE, _ATTENTION = _N_POOLED, _N_POOLED + 1
+_first_four = shuffler(range(4))
 
 
 @kernel
@@ -65,8 +67,8 @@ def score_texts(
     parts = np.empty((n_detailed, 3, 3), np.float32)
     all_notes = np.empty((max(n_detailed, most_tokens), N_NOTES), np.int32)
     all_weights = np.empty(len(all_notes), np.float32)
-    signals = np.empty((most_tokens, layout.N_SIGNALS), np.float32)
-    pooled = np.empty((most_sentences, _ATTENTION + 1), np.float32)
+    signals = np.empty((most_tokens, layout.ROW), np.float32)
+    pooled = np.empty((most_sentences, layout.ROW), np.float32)
     gains = np.empty((_N_POOLED, 3), np.float32)
 
     for text in range(n_texts):
@@ -176,20 +178,18 @@ def _polarity(features: np.ndarray, head: np.ndarray) -> float:
 def _pool_sentence(
     signals: np.ndarray, kinds: np.ndarray, head: np.ndarray, pooled: np.ndarray
 ) -> None:
-    for column in range(_N_POOLED):
-        pooled[column] = 0
-    n_words = 0
+    low = high = peaks = splat(0, np.float32)
+    length = 3
     for token in range(len(signals)):
-        n_words += kinds[token] != PUNCTUATION
-        for signal in range(layout.N_SIGNALS):
-            pooled[signal] += signals[token, signal]
-        for peak in range(layout.N_PEAKS):
-            column = layout.FIRST_PEAK + peak
-            pooled[column] = max(pooled[column], signals[token, peak])
-    length = n_words + 3.0
-    pooled[_SCALE] = np.sqrt(min(length, LONGEST_SENTENCE)) / length
-    for signal in range(layout.N_SIGNALS):
-        pooled[signal] *= pooled[_SCALE]
+        length += kinds[token] != PUNCTUATION
+        first_half = load(signals, token * layout.ROW)
+        low, high = low + first_half, high + load(signals, token * layout.ROW + 16)
+        peaks = where(first_half > peaks, first_half, peaks)
+    scale = np.sqrt(min(length, LONGEST_SENTENCE)) / length
+    store(pooled, 0, low * scale)
+    store(pooled, 16, high * scale)
+    store(pooled, layout.FIRST_PEAK, _first_four(peaks, peaks))
+    pooled[_SCALE] = scale
     lean = _squash(_polarity(pooled, head))
     pooled[_ATTENTION] = BASE_ATTENTION + max(lean, -COMPLAINT_ATTENTION * lean)
 

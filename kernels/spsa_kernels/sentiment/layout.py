@@ -11,6 +11,7 @@ CUES = ("negator", "contrast", "middling", "story", "we", "you", "question", "ex
 N_CUES = len(CUES)
 FIRST_TAUGHT = 22  # Three class scores, learned from the user's labels.
 N_SIGNALS = 25
+ROW = 32  # Rows of signals are padded to two whole vectors.
 
 # The other features: the peaks of the first four signals, and what follows from the sums.
 FIRST_PEAK, N_PEAKS = N_SIGNALS, 4

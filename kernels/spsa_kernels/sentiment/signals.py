@@ -4,6 +4,7 @@ import numpy as np
 
 from spsa_kernels.jit import inline
 from spsa_kernels.keys import find_slot
+from spsa_kernels.sampling.vectors import convert, load8, splat, store
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.terms import phrase_code
 from spsa_kernels.text.negation import NEGATOR, advance_negation
@@ -13,6 +14,7 @@ BEFORE_CONTRAST, AFTER_CONTRAST = np.float32(0.55), np.float32(1.35)
 NEGATED_POSITIVE, NEGATED_NEGATIVE = np.float32(-0.7), np.float32(-0.65)
 LEAST_RELIEF = np.float32(2.0)  # Even a mild fault, once denied, is praise: "no noise".
 WISH_REACH = 6
+_CUE_BITS = (1 << layout.CUE_SHIFT + np.arange(layout.N_CUES)).astype(np.int32)
 
 # Columns of the notes that are kept on each token.
 WORD, FLAGS, NEGATED, LISTED_LENGTH, N_NOTES = range(5)
@@ -66,8 +68,9 @@ def read_sentence(
         negated, remaining = advance_negation(remaining, flags & layout.ROLE_BITS)
         weight = np.float32(1) if turn < 0 else BEFORE_CONTRAST if token < turn else AFTER_CONTRAST
         notes[token, NEGATED], notes[token, LISTED_LENGTH], weights[token] = negated, 1, weight
-        for column in range(layout.N_SIGNALS):
-            signals[token, column] = 0
+        row = token * layout.ROW
+        store(signals, row, splat(0, np.float32))
+        store(signals, row + 16, splat(0, np.float32))
         pair, phrase = _longest_phrase(phrases, len(word_scores), previous, prefix, word)
         previous, prefix = word, -1
         if word < 0:
@@ -76,10 +79,9 @@ def read_sentence(
         if flags & layout.ROLE_BITS == NEGATOR:
             last_negator, relieved = token, False
         form = int(negated and not relieved)
-        for trait in range(layout.N_TRAITS):
-            signals[token, layout.FIRST_TRAIT + trait] = weight * traits[word, form, trait]
-        for cue in range(layout.N_CUES):
-            signals[token, layout.FIRST_CUE + cue] = (flags >> (layout.CUE_SHIFT + cue)) & 1
+        store(signals, row + layout.FIRST_TRAIT, weight * load8(traits, (2 * word + form) * 8))
+        cues = load8(_CUE_BITS, 0) & flags
+        store(signals, row + layout.FIRST_CUE, convert(convert(cues > 0, np.int32), np.float32))
         listed, first = word_scores[word, head], token
         if pair >= 0:
             learned = weight * phrase_scores[pair, layout.PHRASE_SCORE]

@@ -75,6 +75,8 @@ def read_stops(chars: np.ndarray, position: int, table: np.ndarray) -> tuple[int
 @inline
 def is_wrapped_line(chars: np.ndarray, line_start: int, position: int, table: np.ndarray) -> bool:
     """Whether the line break at `position` only folds a long line in mid-sentence."""
+    if chars[position] == ord("\r") and folded_at(chars, position + 1, table) == ord("\n"):
+        return True  # The line feed decides.
     return (
         position - line_start >= _SHORTEST_WRAPPED_LINE
         and class_at(chars, position + 1, table) == codes.LOWER

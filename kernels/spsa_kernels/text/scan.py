@@ -110,7 +110,8 @@ def _scan_text(
                 chars, line_start, position, table
             ):
                 state, opener = _NOT_STARTED, -1
-            position = line_start = end
+            line_start = line_start if chars[position] == ord("\r") else end
+            position = end
             continue
 
         closed, stops = end, False
