@@ -91,6 +91,7 @@ class Chooser:
             name: self._words(name)
             for name in self.free
             if not names.is_ruled_out(name) and not self._mostly(name, _is_value)
+            if len(self.free) == 1 or not self._mostly(name, _is_proper_name)
         }
         most = max(words.values(), default=0)
         enough = most >= _PROSE_WORDS or (most > 0 and self.table.sample.width == 1)
@@ -121,20 +122,22 @@ class Chooser:
         return self._best("title", ranks, required=False)
 
     def rating(self) -> str | None:
-        ranks = {}
+        ranks: dict[str, tuple] = {}
         for name, fit in self._fits("rating").items():
             words = set(names.words_of(name))
             # A "rate" may be a price, and a "hotel rating" may be the same for all its reviews.
             sure = fit.exact and not words & {"rate", "points"}
             rated = self._mostly(name, parse_rating if sure else _is_small_rating)
-            rated = rated and (sure or (self._varies(name) and not self._per_group(name)))
+            own = self._varies(name) and not self._per_group(name)
+            rated = rated and (sure or own)
             # A column that is plainly called the rating must not be dropped for its odd values.
             if rated or (fit.exact and words & {"rating", "star"}):
-                ranks[name] = (rated, not words & {"recommend", "recommended", "voted"}, fit)
+                verdict = words & {"recommend", "recommended", "voted"}
+                ranks[name] = (rated, not verdict, fit.exact, own, fit.score)
         if not ranks:
             # In a table whose names mean something, unknown numbers are nights or party sizes.
             nameless = not any(map(names.is_known, self.table.sample.columns))
-            ranks = {name: (True, True, names.Fit(False, 0)) for name in self._starred(nameless)}
+            ranks = dict.fromkeys(self._starred(nameless), ())
         return self._best("rating", ranks)
 
     def _starred(self, bare_numbers: bool) -> list[str]:
@@ -246,6 +249,11 @@ class Chooser:
 
     def _anonymous(self) -> bool:
         return not any(map(names.is_personal, self.table.sample.columns))
+
+
+def _is_proper_name(cell: str) -> bool:
+    words = cell.split()
+    return 1 < len(words) < 6 and words[0].istitle() and words[-1].istitle() and cell[-1].isalpha()
 
 
 def _is_small_rating(cell: str) -> bool:

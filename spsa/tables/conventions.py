@@ -19,6 +19,7 @@ from spsa.tables.ratings import (
     is_blank,
     on_scale,
     parse_rating,
+    scale_in_name,
     scale_text,
 )
 
@@ -133,6 +134,7 @@ def _by_exporter(files: Iterable[Survey], role: str) -> Iterable[list[Survey]]:
 
 def _scale(files: list[Survey], given: Scale | None, notes: list[str]) -> Scale | None:
     counts = [_rating_counts(file) for file in files]
+    given = given or scale_in_name(files[0].columns.rating or "")
     scale = given or infer_scale(sum(counts, Counter()), files[0].place("rating"))
     if scale is None:
         return None

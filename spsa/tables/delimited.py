@@ -182,6 +182,12 @@ def open_delimited(source: Source, text: str, complete: bool, lines_allowed: boo
     if lines_allowed and not tabular and source.suffix not in (".csv", ".tsv", ".tab"):
         sample = strings("text", text.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]).to_frame()
         return Table(source.name, sample, [Lines(source)], ["read as one text a line"])
+    first_cell = re.split("[,;]", text.partition("\n")[0].strip('",;'))
+    if len(header.names) == 1 and sum(map(column_names.is_known, first_cell)) > 1:
+        raise InputError(
+            f"{source.name} has each whole row in one cell, as when a spreadsheet opens a file with"
+            " the wrong separator. Split it (Data, Text to Columns), or use the original export."
+        )
     cells = Delimited(source, separator, header, bool(declared))
     block = text.removesuffix("\n").encode() + b"\n"
     frame = under_header(next(cells.rows(iter([block]), complete)), header, header.names)

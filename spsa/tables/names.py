@@ -84,7 +84,7 @@ _AUTHORS = _words(
 _NAMES = _words("name title nom nombre nome naam nazwa namn название 名称 名稱 名")
 _IDS = _words("id code nr number no")
 _FILLERS = _words(
-    """the of on info details your my our full main original raw out von der des du de la le l d
+    """the of on info details your full main original raw out von der des du de la le l d
     del della di do da van gesamt globale global general générale utc gmt unix iso epoch ms millis
     since and submit create creation last given im attributes 总体 总 综合 发布 发表 的"""
 )

@@ -123,5 +123,12 @@ def infer_scale(counts: Mapping[Rating, int], where: str) -> Scale | None:
     )
 
 
+def scale_in_name(name: str) -> Scale | None:
+    """The scale that a column's name states, as in "Rating (1-10)" or "Score out of 10"."""
+    pattern = r"(?:\b([01]) ?(?:-|–|to|bis|à|a) ?|(?:/|\bof|\bvon|\bsur) ?)(4|5|6|7|10|20|100)\b"
+    match = re.search(pattern, name.lower().replace("_", " "))
+    return match and (int(match[1] or 1), int(match[2]))
+
+
 def scale_text(scale: Scale) -> str:
     return f"{scale[0]:g} to {scale[1]:g}"

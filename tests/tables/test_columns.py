@@ -136,6 +136,7 @@ def test_the_choice_is_printed():
     [
         ("review:T,comment:P", "text: 'review', 'comment'. Choose with --text-column"),
         ("text:T,rating_a:R,rating_b:N", "rating: 'rating_a', 'rating_b'. Choose with --rating"),
+        ("a:U,b:R", "no column that looks like review text"),
         ("name:U,reply:P,rating:R", "no column that looks like review text"),
     ],
 )
@@ -186,6 +187,8 @@ def test_spellings_of_a_group_are_merged_but_ids_are_not(read):
 def test_a_hotel_rating_counts_only_if_it_differs_between_its_reviews(read):
     header = "text,hotel,hotel_rating\n"
     assert read(header + "Good,A,4\nBad,B,3\n" * 3).scale is None
+    classed = "text,hotel,stars,score\n" + "Good,A,4,9\nBad,A,4,2\nBad,B,3,1\n" * 2
+    assert read(classed).columns.rating == "score"
     assert read(header + "Good,A,4\nBad,B,3\nBad,A,1\n" * 2).scale == (1, 5)
 
 

@@ -168,6 +168,7 @@ def test_plain_text_is_one_text_a_line(read, lines):
         (b"text,rating\n", "a.csv", "no rows"),
         (b"text,rating\n,5\n", "a.csv", "row 2: no text"),
         (gzip.compress(b"text\n" + b"good\n" * 99)[:-12], "a.csv.gz", "truncated or damaged gzip"),
+        (b'"text,rating"\n"Good,5"\n', "a.csv", "each whole row in one cell"),
         (b"%PDF-1.7\n", "a.csv", "a PDF"),
         (b"<html><table>", "a.xls", "web page"),
         (b"PK\x03\x04 and then nothing", "a.xlsx", "damaged"),

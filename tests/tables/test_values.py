@@ -152,3 +152,8 @@ def test_dates_are_right_or_asked_about(days, pattern):
         assert all(day.day <= 12 for day in days)
     else:
         assert found.dates.tolist() == days
+
+
+@pytest.mark.parametrize("name", ["Rating (1-10)", "Score out of 10", "Note /10"])
+def test_a_scale_in_the_name_counts(name):
+    assert column(name, [2, 5]).scale == (1, 10)
