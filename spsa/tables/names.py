@@ -123,7 +123,9 @@ def _known_parts(word: str) -> tuple[str, ...]:
         return (word,)
     if len(word) > 3 and word.removesuffix("s") in _KNOWN:
         return (word[:-1],)
-    for cut in range(3, len(word) - 1 if len(word) < 30 else 0):
+    # These also begin ordinary words: "context" is not the text of a con.
+    shortest = 4 if word.startswith(("con", "pro")) else 3
+    for cut in range(shortest, len(word) - 1 if len(word) < 30 else 0):
         if word[cut:] in _KNOWN and (first := _known_parts(word[:cut])):
             return (*first, word[cut:])
     return ()

@@ -107,7 +107,7 @@ def chosen(header, **choices):
             "评论内容,,评分,评论时间,酒店名称",
         ),
         ("a:U,b:P,c:R,d:D", "b,,c,d,"),
-        ("text:T,nights:N", "text,,,,"),
+        ("text:T,nights:N,context:P", "text,,,,"),
         ("text:T,rate:M,Good for:P,dob:D", "text,,,,"),
         ("text:T,sentiment_score:R", "text,,,,"),
         ("Why did you pick that?:T,Rating:R,Notes:I", "Why did you pick that?,,Rating,,"),
