@@ -54,6 +54,8 @@ def evaluate(
     `tell` receives what the readers chose.
     """
     analysis = as_analysis(reviews) if is_analysis(reviews) else None
+    if (analysis is not None or isinstance(reviews, Reviews)) and any(read_options.values()):
+        raise InputError("These reviews have been read already, so reading options cannot apply.")
     table = as_label_table(labels)
     if analysis is not None:
         table = with_answers(table, analysis.folder)

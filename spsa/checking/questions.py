@@ -74,7 +74,8 @@ class Questions:
         owner = int(np.searchsorted(analysis.review_offsets, sentence, side="right")) - 1
         review = analysis.review_texts[owner]
         start, stop = analysis.sentence_spans[sentence]
-        before, text, after = map(_on_one_line, (review[:start], review[start:stop], review[stop:]))
+        text = _on_one_line(review[start:stop])
+        before, after = (_on_one_line(part, " / ") for part in (review[:start], review[stop:]))
         if len(before) > _CONTEXT_CHARACTERS:
             before = "…" + before[-_CONTEXT_CHARACTERS:]
         if len(after) > _CONTEXT_CHARACTERS:
@@ -84,5 +85,5 @@ class Questions:
         return Question(text.strip(), before, after, review_id)
 
 
-def _on_one_line(text: str) -> str:
-    return re.sub(r"\s+", " ", plain_text(text))
+def _on_one_line(text: str, line_break: str = " ") -> str:
+    return re.sub(r"\s+", lambda gap: line_break if "\n" in gap[0] else " ", plain_text(text))

@@ -42,7 +42,8 @@ def too_few(evaluation: Evaluation, n_groups: int, fewest: int, fewest_groups: i
 
 
 def _comparisons(leads: dict[str, Estimate], beats_chance: bool) -> list[str]:
-    lines, beaten = [], []
+    lines: list[str] = []
+    beaten = []
     for name, lead in leads.items():
         difference = f"the difference is {lead:+z.2f}"
         if lead.low > 0:
@@ -55,8 +56,7 @@ def _comparisons(leads: dict[str, Estimate], beats_chance: bool) -> list[str]:
             lines.append(f"The labels are too few to tell {SPSA} from {name}: {difference}.")
     # Guessing also beats the majority class on macro-F1, so such a win would mislead.
     if beaten and beats_chance:
-        listed = " and ".join(filter(None, [", ".join(beaten[:-1]), beaten[-1]]))
-        lines.append(f"{SPSA} beats {listed}.")
+        lines.append(f"{SPSA} beats {_listed(beaten)}.")
     return lines
 
 
@@ -69,13 +69,19 @@ def _worth_of_labels(gain: Estimate) -> str:
 
 
 def _caveats(evaluation: Evaluation) -> list[str]:
-    lines = []
-    for name, count in evaluation.class_counts.items():
-        if count == 0:
-            lines.append(f"No scored sentence is {name}, so macro-F1 leaves that class out.")
-        elif count < _FEW_OF_A_CLASS:
-            lines.append(f"The {name} labels are too few ({count}) to judge that class.")
+    counts = evaluation.class_counts
+    lines = [
+        f"No scored sentence is {name}, so macro-F1 leaves that class out."
+        for name, count in counts.items()
+        if count == 0
+    ]
+    if rare := [f"{name} ({n})" for name, n in counts.items() if 0 < n < _FEW_OF_A_CLASS]:
+        lines.append(f"There are too few labels to judge {_listed(rare)}.")
     return lines + _unscored(evaluation)
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _unscored(evaluation: Evaluation) -> list[str]:

@@ -7,16 +7,16 @@ from itertools import pairwise
 import numpy as np
 
 from spsa.text.corpus import Corpus
-from spsa.text.vocabulary import offsets_of
 from spsa_kernels.text.codes import PUNCTUATION
 
 
 def without_punctuation(corpus: Corpus) -> Corpus:
     kept = (corpus.vocabulary.kinds != PUNCTUATION)[corpus.tokens]
+    dropped_before = np.searchsorted(np.flatnonzero(~kept), corpus.sentence_offsets)
     return replace(
         corpus,
         tokens=corpus.tokens[kept],
-        sentence_offsets=offsets_of(kept)[corpus.sentence_offsets],
+        sentence_offsets=corpus.sentence_offsets - dropped_before,
         token_spans=corpus.token_spans[:0],
     )
 

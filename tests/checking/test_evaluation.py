@@ -80,7 +80,7 @@ def test_says_so_when_it_loses(model, reviews, labels):
     assert verdicts[1].startswith("spsa loses to VADER")
 
 
-def test_only_random_picks_are_scored_but_all_train(model, reviews, labels):
+def test_only_random_sentences_are_scored_but_all_train(model, reviews, labels):
     random = np.arange(150) < 50
     evaluation = evaluate_model(model, reviews, replace(labels, random=random))
     assert np.sum(evaluation.confusion, axis=1).tolist() == np.bincount(labels.codes[:50]).tolist()
@@ -133,3 +133,8 @@ def test_without_labels_the_command_says_how_to_get_some(folder):
     result = CliRunner().invoke(app, ["evaluate", str(folder)])
     assert result.exit_code == 1
     assert "spsa label" in result.stderr
+
+
+def test_reading_options_are_not_silently_ignored_for_an_analysis(folder):
+    with pytest.raises(spsa.InputError, match="read already"):
+        spsa.evaluate(folder, example.LABELS, rating_scale=(1, 10))

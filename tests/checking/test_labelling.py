@@ -41,7 +41,7 @@ def test_each_answer_is_on_disk_before_the_next_question(folder, reviews):
     def ask(question):
         saved.append(len(load_answers(folder)))
         shown = (question.before + question.text + question.after).strip("…")
-        assert any(shown in " ".join(review.split()) for review in reviews.texts)
+        assert any(shown in review.replace("\n", " / ") for review in reviews.texts)
         return by_length(question)
 
     answers = spsa.label(folder, ask, count=30)
