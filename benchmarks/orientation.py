@@ -62,7 +62,10 @@ def main(
         sst_accuracy(data, movies, expected_ratings, sst_words)
         other_domains(data, n_reviews)
     if part in (Part.all, Part.paper):
-        orientation_paper.repeat(movies, sst, labels, expected_ratings, sst_words, cache, out)
+        treebank = sentences(data, "sst")[0].tolist()
+        orientation_paper.repeat(
+            movies, treebank, sst, labels, expected_ratings, sst_words, cache, out
+        )
     if part in (Part.all, Part.speed):
         speed(data, movies, sst)
 

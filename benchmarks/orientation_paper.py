@@ -10,7 +10,7 @@ from benchmarks.measure import print_table
 from spsa import OrientationScorer, PMIScorer
 from spsa.orientation.drawing import draw_words
 from spsa.orientation.fitting import train_space
-from spsa.orientation.phrases import point_tokens, usual_tags
+from spsa.orientation.phrases import find_phrases, point_tokens, usual_tags
 from spsa.orientation.settings import TRAINERS, Settings
 from spsa.orientation.space import Space
 from spsa.orientation.words import common_words
@@ -34,7 +34,8 @@ PUBLISHED_TABLE_3 = {
 PUBLISHED_PMI = 0.57
 
 
-def repeat(movies, sst, labels, expected_ratings, sst_words, cache, out):
+def repeat(movies, treebank, sst, labels, expected_ratings, sst_words, cache, out):
+    """`treebank` is all of SST, which gives the point words; `sst` is its polar sentences."""
     out.mkdir(parents=True, exist_ok=True)
     corpus = tokenize(movies)
     spaces = {
@@ -47,21 +48,23 @@ def repeat(movies, sst, labels, expected_ratings, sst_words, cache, out):
         space = spaces[trainer, window or TRAINERS[trainer][0]]
         # The space is trained already, so the fit has no use for the reviews.
         scorer = OrientationScorer.paper(vectors=space, cutoff=cutoff)
-        return scorer.fit([], point_texts=sst, word_ratings=ratings)
+        return scorer.fit([], point_texts=treebank, word_ratings=ratings)
 
-    phrased = tokenize(sst)
+    phrased = tokenize(treebank)
+    print(f"\nThe treebank holds {len(find_phrases(phrased).starts):,} phrases (paper: 17,716).")
     sizes = {cutoff: len(point_tokens(phrased, cutoff)) for cutoff in CUTOFFS}
     variance_by_tag(sst_words, out)
     first_axes(fit, sizes, sst_words, out)
-    correct = {
+    scorers = {
         (trainer, kind): [
-            fit(trainer, cutoff, ratings=expected_ratings if "semi" in kind else None).predict(sst)
-            == labels
+            fit(trainer, cutoff, ratings=expected_ratings if "semi" in kind else None)
             for cutoff in CUTOFFS
         ]
         for trainer, kind in PUBLISHED_TABLE_3
     }
+    correct = {model: [s.predict(sst) == labels for s in fits] for model, fits in scorers.items()}
     accuracy_by_cutoff(correct, sizes, out)
+    phrases_only(scorers["skipgram", "semi-supervised"], sst, labels)
     table_3(correct, PMIScorer().fit(movies), sst, labels)
 
 
@@ -84,11 +87,11 @@ def variance_by_tag(sst_words, out):
     by_tag = defaultdict(list)
     for tag, label in zip(usual_tags(list(sst_words)), sst_words.values(), strict=True):
         by_tag[tag].append(label)
-    variances = {tag: np.var(found) for tag, found in by_tag.items() if len(found) >= 10}
+    variances = {tag: np.var(found) for tag, found in by_tag.items() if len(found) >= 5}
     tags = sorted(variances, key=variances.get, reverse=True)
     share = sum(variances[tag] for tag in tags[:4]) / sum(variances.values())
     print_table(
-        "Tags whose words' SST labels vary most (tags with at least ten words)",
+        "Tags whose words' SST labels vary most (tags with at least five words)",
         ["", "top four", "their share of the summed variances"],
         [["measured", ", ".join(tags[:4]), f"{share:.0%}"], ["paper", "JJS, RBR, JJ, RB", "37%"]],
     )
@@ -146,6 +149,18 @@ def accuracy_by_cutoff(correct, sizes, out):
     figure.savefig(out / "orientation-cutoffs.png", dpi=90)
 
 
+def phrases_only(scorers, sst, labels):
+    """The paper does not say which words make up a text's mean. This is the narrower reading."""
+    corpus = tokenize(sst)
+    positions = np.add.outer(find_phrases(corpus).starts, [0, 1]).ravel()
+    documents = np.searchsorted(corpus.document_token_offsets, positions, "right") - 1
+    texts = [""] * len(sst)
+    for document, token in zip(documents, corpus.tokens[positions], strict=True):
+        texts[document] += corpus.vocabulary.words[token] + " "
+    best = max(scorer.score(texts, labels) for scorer in scorers)
+    print(f"\nFrom the words of its phrases alone, semi-supervised skip-gram reaches {best:.3f}.")
+
+
 def table_3(correct, pmi, sst, labels):
     documents, scores = pmi.model_.score_phrases(tokenize(sst), None)
     covered = np.unique(documents)
@@ -162,7 +177,7 @@ def table_3(correct, pmi, sst, labels):
         table,
     )
     print(
-        f"\nOf {len(scores):,} phrases (paper: 17,716), {np.isfinite(scores).sum():,} pass PMI-IR's"
+        f"\nOf their {len(scores):,} phrases, {np.isfinite(scores).sum():,} pass PMI-IR's"
         f" four-hit floor. On the {evidence.sum():,} sentences that hold one of those, its accuracy"
         f" is {right[evidence].mean():.3f}; the others count as positive."
     )

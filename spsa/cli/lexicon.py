@@ -67,6 +67,7 @@ def command(
     from spsa.orientation.drawing import check_drawable, save_map
     from spsa.orientation.fitting import fit_lexicon
     from spsa.orientation.settings import PAPER, Settings
+    from spsa.tables.output import output_format
     from spsa.tables.reviews import read_reviews
     from spsa.tables.word_lists import read_word_list
     from spsa.text.corpus import tokenize
@@ -74,6 +75,7 @@ def command(
     inputs = [*reviews, word_ratings, vectors]
     if out:
         check_destination(out, inputs)
+        output_format(out)
     if map_path:
         check_drawable(map_path)
         check_destination(map_path, inputs, option="--map")

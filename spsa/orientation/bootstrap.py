@@ -22,6 +22,7 @@ ROUNDS = 4
 # Words on each side: that define evaluative use, that others borrow from, and on the map.
 POLE_WORDS, LENDING_WORDS, MAP_WORDS = 30, 100, 40
 EVALUATIVE_WORDS = 500  # The word at this rank has half the say of the first.
+FUNCTION_WORD_SHARE = 0.005  # So has a word that makes up this much of the text.
 STEM_LETTERS = 5
 
 
@@ -114,7 +115,8 @@ class Bootstrap:
         """(V,) from 0 to 1: how far a word is used like those of this profile."""
         likeness = np.where(self.spread >= 3, self.profiles.matrix @ profile, -1)
         ranks = _quantiles(-likeness) * self.n_words
-        return self.evenness**4 / (1 + (ranks / EVALUATIVE_WORDS) ** 2)
+        commonness = self.words.counts / max(FUNCTION_WORD_SHARE * self.words.counts.sum(), 50)
+        return self.evenness**4 / (1 + (ranks / EVALUATIVE_WORDS) ** 2) / (1 + commonness**2)
 
     def _offset(self, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """What to take from `scores * weights` for the corpus as a whole to score zero."""
@@ -150,7 +152,10 @@ class Bootstrap:
             hints.append(vectors @ (sides @ vectors))
         trust = self._trust()
         slopes = [_ratio((trust * hint) @ counted, trust @ hint**2) for hint in hints]
-        return np.array(slopes) @ np.array(hints) * 2 / len(hints)
+        borrowed = np.array(slopes) @ np.array(hints) * 2.4 / len(hints)
+        # Capped, or a tight group of near-synonyms would lift itself above all other words.
+        cap = 1.5 * np.sqrt(trust @ borrowed**2 / trust.sum())
+        return cap * np.tanh(borrowed / (cap or 1))
 
     def _lexicon(self, scores: np.ndarray) -> Lexicon:
         weights = np.tile(self.evenness**2 * (self.say + 1) / 2, 2)

@@ -56,7 +56,7 @@ class Lexicon:
     def strongest(self, n: int) -> tuple[np.ndarray, np.ndarray]:
         """Up to `n` rows of each side, positive first. Well-attested words are preferred."""
         scores = self.scores[:, 0]
-        strength = scores * self.counts / (self.counts + 20)
+        strength = scores * np.minimum(self.counts, 1000) ** 0.25
         order = np.argsort(strength, kind="stable")
         high, low = order[::-1][:n], order[:n]
         high, low = high[strength[high] > 0], low[strength[low] < 0]

@@ -84,7 +84,7 @@ def count_hits(
         queries, n_texts = text.queries_near(places_found[-1], near)
         sides.append(np.unique(queries, return_counts=True))
         seed_hits.append(n_texts)
-    if np.array_equal(*places_found):
+    if np.array_equal(places_found[0], places_found[1]):
         raise InputError(SAME_SEEDS)
     queries = np.union1d(*(found[counts >= min_hits] for found, counts in sides))
     if not len(queries):

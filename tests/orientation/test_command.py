@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from typer.testing import CliRunner
 
-from spsa import OrientationScorer
+from spsa import OrientationScorer, Reviews, SPSAClassifier
 from spsa.cli import app
 from spsa.orientation import drawing
 from spsa.tables.word_lists import read_word_list
@@ -49,6 +49,20 @@ def test_the_csv_is_the_whole_lexicon_and_a_safe_word_list():
     assert table.filter(word="lovely")["count"].item() == " ".join(TEXTS).count("lovely")
     assert "=" in scorer.lexicon_
     assert not table["word"].str.contains("^[=+@-]").any()
+
+
+def test_the_classifier_takes_the_lexicon_as_a_word_list():
+    texts, labels = invented.reviews(language=invented.RUSSIAN)
+    pl.DataFrame({"review": texts}).write_csv("reviews.csv")
+    assert run("--positive", "отличный", "--negative", "плохой", "-o", "words.csv").exit_code == 0
+    # The classifier's own reviews are in English, so only the list can tell it these words.
+    english, sides = invented.reviews()
+    reviews = Reviews(english, [5 if side == "positive" else 1 for side in sides])
+    for words in ("words.csv", OrientationScorer("отличный", "плохой").fit(texts).lexicon_):
+        model = SPSAClassifier(word_lists=[words], random_state=0).fit(reviews=reviews)
+        probabilities = model.predict_proba(texts)
+        right = (probabilities[:, 2] > probabilities[:, 0]) == [x == "positive" for x in labels]
+        assert right.mean() > 0.8
 
 
 def test_own_seeds_and_ratings(folder):
