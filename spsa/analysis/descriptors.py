@@ -13,7 +13,8 @@ from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
 from spsa.text.function_words import NEGATORS, negated_tokens
 
-_MOST_MENTIONS = 500
+_MOST_MENTIONS = 1000
+_LEAST_SHARE = 0.015
 _REACH = 6  # tokens on either side of the topic
 _LEAST_PULL = 0.4
 _LISTED = 4
@@ -38,7 +39,8 @@ def find_descriptors(
         everywhere.update(own)
     listed = []
     for words, own in zip(found, rates, strict=True):
-        merits = {word: n * own[word] / everywhere[word] for word, n in words.items() if n > 1}
+        usual = [word for word in words if words[word] > 1 and own[word] >= _LEAST_SHARE]
+        merits = {word: words[word] * own[word] / everywhere[word] for word in usual}
         listed.append(sorted(merits, key=merits.__getitem__, reverse=True)[:_LISTED])
     return listed
 

@@ -36,9 +36,9 @@ def describes(word: str, negated: bool) -> bool:
     tag = parts_of_speech().get(word)
     if tag is None:
         return word in opinion_words() or word.endswith(_ADJECTIVE_ENDINGS)
-    if tag in ("VBN", "VBD", "VBG"):
-        return word in opinion_words() or (negated and tag == "VBG")
-    return tag == "JJ" or (negated and (tag == "NN" or word in ("work", "fit")))
+    if tag in ("VBN", "VBD"):
+        return word in opinion_words()
+    return tag == "JJ" or (negated and word in ("work", "working", "fit", "help"))
 
 
 def _package_file(package: str, name: str) -> str:

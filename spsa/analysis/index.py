@@ -1,6 +1,6 @@
 """The scored reviews as flat arrays, which a search maps from disk instead of reading."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -51,14 +51,10 @@ class SentenceTexts(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         return iter(self[:])
 
-    def take(
-        self, sentences: np.ndarray, prepare: Callable[[list[str]], list[str]] = list
-    ) -> list[str]:
-        """`prepare` may change the reviews first, if it keeps every character in its place."""
+    def take(self, sentences: np.ndarray) -> list[str]:
         index = self._index
         reviews = owners(index.review_offsets, sentences).tolist()
-        distinct = list(set(reviews))
-        texts = dict(zip(distinct, prepare([index.review_texts[r] for r in distinct]), strict=True))
+        texts = {review: index.review_texts[review] for review in set(reviews)}
         starts, ends = index.sentence_spans[sentences].T.tolist()
         return [texts[r][start:end] for r, start, end in zip(reviews, starts, ends, strict=True)]
 

@@ -22,7 +22,7 @@ TOPICS_LISTED = 15
 MOST_GROUPS = 500
 # Standard deviations above the other reviews at which a group's complaint stands out.
 _STANDS_OUT = 2.0
-_QUOTES_WEIGHED = 30
+_QUOTES_WEIGHED = 50
 _QUOTED_ALREADY = 100
 
 
@@ -114,11 +114,12 @@ def _listed(
 
 
 def _telling_clause(index: Index, topic: Topic, verdict: int, crowding: np.ndarray) -> int:
-    """A quotable clause that names it early, names few others, and does not turn."""
+    """A short, quotable clause that names it early, names few others, and does not turn."""
     clauses = np.array(best_clauses(index, topic.mentions.clauses, verdict, _QUOTES_WEIGHED))
     openings = index.clause_offsets[clauses]
     lead_in = topic.matches.starts[np.searchsorted(topic.matches.starts, openings)] - openings
     cost = crowding[clauses] + lead_in / 4 - index.quotability[clauses] / 16
+    cost += (index.clause_offsets[clauses + 1] - openings) / 12
     sentences = owners(index.sentence_offsets, clauses)
     cost += index.sentence_offsets[sentences + 1] - index.sentence_offsets[sentences]
     return int(clauses[cost.argmin()])

@@ -72,7 +72,7 @@ def _pack(
     clause_offsets = offsets_of(np.diff(index.clause_offsets)[clauses])
     # Compressing hard is slow, and only worth it when room is short.
     roomy = len(starts) * _BYTES_PER_TOKEN < budget / 2
-    texts = index.sentence_texts.take(sentences, mask_all)
+    texts = mask_all(index.sentence_texts.take(sentences))
     return {
         "quotes": pack_lines(texts, level=1 if roomy else 5),
         "tokenGaps": pack_numbers(np.maximum(starts - previous_ends, 0)),

@@ -178,6 +178,19 @@ def test_by_keyboard_from_a_topic_to_its_sentences(open_report, demo):
     assert page.locator(".quotes.positive li").count() > before
 
 
+def test_a_groups_complaint_and_a_topics_word_open_their_searches(open_report, demo):
+    page = open_report(demo)
+    name = "Tarmac Fields Airport Lodge"
+    page.click(f"#groups button[data-group='{name}']")
+    query = demo.summary["groups"][name]["complaint"]
+    assert query == "shuttle"
+    assert number(page, "searched") == search(demo, query, group=name).reviews_searched
+    chip = page.locator(".chips button").first
+    chip.click()
+    assert number(page, "searched") == 280
+    assert number(page, "reviews") == search(demo, chip.get_attribute("data-query")).reviews > 1
+
+
 def test_it_fits_a_phone(open_report, demo):
     page = open_report(demo)
     page.set_viewport_size({"width": 360, "height": 700})

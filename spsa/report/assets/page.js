@@ -15,10 +15,7 @@ function drawOverview() {
   const rating = facts.scale ? [["Rating", (row) => row.mean_rating?.toFixed(2) ?? "–", "number"]] : [];
   if (byId("trend")) show(byId("trend"), trendChart(rows(facts.trend), rating));
   if (byId("groups")) {
-    const complaint = (row) => {
-      if (!row.complaint) return "–";
-      return fill(topicButton(row.complaint), { "data-group": row.name }, []);
-    };
+    const complaint = (row) => row.complaint && fill(topicButton(row.complaint), { "data-group": row.name }, []);
     show(byId("groups"), groupTable(rows(facts.groups), [...rating, ["Stand-out complaint", complaint, "words"]]));
   }
 }
