@@ -5,9 +5,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Pins a variable's type. Left to itself, Numba compiles a helper anew for each literal it is given.
+int64 = cast(Callable[[Any], int], np.int64)
 
 # Kernels stay serial and release the GIL: thread pools survive fork and joblib, prange does not.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -33,8 +37,8 @@ def fast_kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Compile a helper that only other kernels call, and that neither makes nor returns arrays."""
     # Without the runtime, passing an array costs no atomic reference count.
-    helper = numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, **_OPTIONS)
-    return cast(Function, helper(function))
+    options: Any = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
 
 
 class _CompileNotice(event.Listener):

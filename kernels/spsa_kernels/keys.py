@@ -5,7 +5,7 @@ A key depends on the letters alone, so shards agree on it without sharing a voca
 
 import numpy as np
 
-from spsa_kernels.jit import inline, kernel
+from spsa_kernels.jit import inline, int64, kernel
 
 
 @inline
@@ -71,7 +71,7 @@ def intern(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.empty(len(keys), np.int32)
     firsts = np.empty(len(keys), np.int64)
     distinct = np.empty(len(keys), np.uint64)
-    position = count = np.int64(0)
+    position = count = int64(0)
     while position < len(keys):
         slots = build_slots(distinct[:count])
         position, count = _intern_until_full(

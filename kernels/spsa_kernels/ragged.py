@@ -25,6 +25,16 @@ def take_rows(
 
 
 @kernel
+def count_ids(ids: np.ndarray, n_ids: int) -> np.ndarray:
+    """Like `np.bincount`, without its 64-bit copy of the ids; negative ids are left out."""
+    counts = np.zeros(n_ids, np.int64)
+    for position in range(len(ids)):
+        if ids[position] >= 0:
+            counts[ids[position]] += 1
+    return counts
+
+
+@kernel
 def drop_missing(values: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The same rows without their negative values."""
     kept = np.empty(len(values), values.dtype)

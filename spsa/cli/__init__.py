@@ -1,6 +1,8 @@
 """The `spsa` command. Each module holds one command and imports its machinery when it runs."""
 
+import atexit
 import functools
+import gc
 import os
 import sys
 import warnings
@@ -60,5 +62,8 @@ for _name in COMMANDS:
 def main() -> None:
     # Idle BLAS threads spin on the cores that the kernels' own threads need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The imports make a million lasting objects, which the collector would walk again and again.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     app(prog_name="spsa")

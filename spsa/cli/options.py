@@ -15,6 +15,14 @@ from spsa.tables.options import ALL_ROLES, ReadOptions
 SeedOption = Annotated[
     int, typer.Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")
 ]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run on this Dask scheduler; 'local' starts --jobs workers on this machine.",
+    ),
+]
 JobsOption = Annotated[
     int | None, typer.Option("--jobs", metavar="N", help="Threads to use; every core if left out.")
 ]

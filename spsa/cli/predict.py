@@ -1,13 +1,14 @@
 """`spsa predict`: label every row of some files with a trained model."""
 
 import sys
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from spsa.cli.options import JobsOption, with_read_options
+from spsa.cli.options import JobsOption, SchedulerOption, with_read_options
 from spsa.cli.terminal import say
 from spsa.errors import InputError
 from spsa.tables.destination import check_destination
@@ -47,6 +48,7 @@ def command(
     ] = None,
     text: Annotated[bool, typer.Option(help="Whether the output repeats each text.")] = True,
     jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     *,
     choices: ReadOptions,
 ) -> None:
@@ -76,16 +78,30 @@ def command(
     if format == "parquet" and to_terminal:
         raise InputError("Parquet cannot be shown in a terminal; give --out FILE.")
     fitted = SentimentModel.load(model)
-    found = partitions(files, choices, ROLES, keep or ())
-    if out is not None:
-        check_destination(out, {partition.file for partition in found})
-        check_replaceable(out)
-    for line in describe_partitions(found, ROLES):
-        say(line)
+    tally = Tally()
+    with ExitStack() as stack:
+        if scheduler is None:
+            found = partitions(files, choices, ROLES, keep or ())
+        else:
+            from spsa.cluster.connection import connect
+            from spsa.cluster.files import cluster_partitions, score_on_workers
 
-    tally, columns = Tally(), output_columns(found, text)
-    total = None if "-" in files else len(found)
-    with progress("Scoring", total, False if to_terminal else None) as advance:
-        scored = map_ahead(partial(score_batch, model=fitted), rows_to_score(found, advance), jobs)
-        write_batches((tally.add(batch).select(columns) for batch in scored), out, format)
+            client = stack.enter_context(connect(scheduler, jobs))
+            found = cluster_partitions(client, files, choices, ROLES, keep or ())
+        if out is not None:
+            check_destination(out, {partition.file for partition in found})
+            check_replaceable(out)
+        for line in describe_partitions(found, ROLES):
+            say(line)
+
+        total = None if "-" in files else len(found)
+        advance = stack.enter_context(progress("Scoring", total, False if to_terminal else None))
+        if scheduler is None:
+            columns = output_columns(found, text)
+            score = partial(score_batch, model=fitted)
+            scored = map_ahead(score, rows_to_score(found, advance), jobs)
+            write_batches((tally.add(batch).select(columns) for batch in scored), out, format)
+        else:
+            batches = score_on_workers(client, found, fitted, text, format, tally, advance)
+            write_batches(batches, out, format)
     say(tally.describe())

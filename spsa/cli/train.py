@@ -8,6 +8,7 @@ import typer
 from spsa.cli.options import (
     JobsOption,
     LabelsOption,
+    SchedulerOption,
     SeedOption,
     WordListOption,
     with_read_options,
@@ -36,6 +37,7 @@ def command(
     word_lists: WordListOption = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     *,
     choices: ReadOptions,
 ) -> None:
@@ -49,7 +51,7 @@ def command(
     from spsa.sentiment.settings import Settings
     from spsa.sentiment.training import train
     from spsa.tables.labels import read_labels
-    from spsa.tables.reviews import read_reviews
+    from spsa.tables.reviews import describe_partitions, read_reviews
     from spsa.tables.word_lists import read_word_list
 
     lists = [read_word_list(path) for path in word_lists or ()]
@@ -60,11 +62,21 @@ def command(
         labelled = read_labels(labels)
         say(labelled.describe())
         sentences, codes = labelled.texts, labelled.codes
-    table = read_reviews(reviews, choices, ROLES)
-    say(table.describe())
-    model = train(
-        settings, sentences, codes, Reviews(table.texts, table.ratings, scale=table.scale)
-    )
+    if scheduler is None:
+        table = read_reviews(reviews, choices, ROLES)
+        say(table.describe())
+        rated = Reviews(table.texts, table.ratings, scale=table.scale)
+        model = train(settings, sentences, codes, rated)
+    else:
+        from spsa.cluster.connection import connect
+        from spsa.cluster.files import cluster_partitions, read_on_workers
+
+        with connect(scheduler, jobs) as client:
+            found = cluster_partitions(client, reviews, choices, ROLES)
+            rated = read_on_workers(client, found)
+            say(f"The workers read {rated.count:,} reviews with text.")
+            say("\n".join(f"  {line}" for line in describe_partitions(found, ROLES)))
+            model = train(settings, sentences, codes, rated)
     model.save(out)
     say(f"Saved the model to {out}.")
 

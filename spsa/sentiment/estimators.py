@@ -10,6 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from spsa import storage
+from spsa.cluster.prediction import lazy_on_dask
 from spsa.sampling.diagnostics import Diagnostics
 from spsa.sentiment.labels import CLASSES, encode_labels, find_coding
 from spsa.sentiment.model import SentimentModel
@@ -37,7 +38,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     def _adopt(self, model: SentimentModel, coding: Any) -> Self:
         self.model_ = model
         self.classes_ = np.array(coding)
-        vars(self).pop("_vocabulary", None)
+        self._vocabulary: dict[str, int] = {}
         return self
 
     def _fitted(self) -> SentimentModel:
@@ -48,15 +49,18 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     def _score(self, X: Any) -> Scores:
         return self._fitted().score_texts(X, self.n_jobs)
 
+    @lazy_on_dask
     def predict(self, X: Any) -> np.ndarray:
         """(n,) the likeliest class of each text, in the coding of the training labels."""
         codes = self._score(X).codes
         return self.classes_[codes]
 
+    @lazy_on_dask
     def predict_proba(self, X: Any) -> np.ndarray:
         """(n, 3) the probabilities of negative, neutral and positive."""
         return self._score(X).probabilities
 
+    @lazy_on_dask
     def has_evidence(self, X: Any) -> np.ndarray:
         """(n,) False for a text in which the model knows no word, as opposed to a neutral one."""
         return self._score(X).evidence
@@ -72,8 +76,9 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     @property
     def vocabulary_(self) -> dict[str, int]:
         """Each term's column in `phi_`."""
-        if "_vocabulary" not in vars(self):
-            names = self._fitted().terms.names()
+        terms = self._fitted().terms
+        if not self._vocabulary:
+            names = terms.names()
             self._vocabulary = {name: column for column, name in enumerate(names)}
         return self._vocabulary
 
@@ -164,7 +169,7 @@ class SPSAClassifier(Settings, _Classifier):
     verbose : bool, optional
         Whether to show progress; by default on a terminal, for long fits.
 
-    >>> reviews = Reviews(["Lovely staff, great pool.", "Dirty room. Rude staff."] * 20, [5, 1] * 20)
+    >>> reviews = Reviews(["Lovely staff, great pool.", "Dirty and rude."] * 20, [5, 1] * 20)
     >>> model = SPSAClassifier(random_state=0).fit(reviews=reviews)
     >>> model.predict(["The pool was lovely.", "The bed wasn't clean."]).tolist()
     ['positive', 'negative']

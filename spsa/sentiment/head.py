@@ -61,8 +61,8 @@ class Head:
     def read(self, corpus: Corpus, detailed: bool = True) -> Reading:
         vocabulary = corpus.vocabulary
         keys, kinds = vocabulary.keys.take(corpus.tokens), vocabulary.kinds.take(corpus.tokens)
-        offsets = corpus.sentence_offsets, corpus.document_offsets
-        return Reading(*score_texts(keys, kinds, *offsets, *self._tables, detailed))
+        sentences, documents = corpus.sentence_offsets, corpus.document_offsets
+        return Reading(*score_texts(keys, kinds, sentences, documents, *self._tables, detailed))
 
     def score_corpus(self, corpus: Corpus) -> Scores:
         return Scores(*self.read(corpus, detailed=False)[:2])

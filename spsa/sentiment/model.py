@@ -1,6 +1,7 @@
 """A fitted classifier: scoring, explaining and saving, without scikit-learn."""
 
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
@@ -95,6 +96,8 @@ class SentimentModel:
         odds = np.log(self.phi[2] / self.phi[0])
         doubt = np.hypot(self.phi_std[2] / self.phi[2], self.phi_std[0] / self.phi[0])
         names = self.terms.names()
+        worded = np.array([all(map(_is_wordlike, name.split())) for name in names])
+        odds = odds * worded
         sides = {"negative": -odds, "positive": odds}
         return {
             side: [
@@ -151,6 +154,10 @@ class SentimentModel:
 
 
 _HEAD_ARRAYS = [field.name for field in fields(Head) if field.name != "terms"]
+
+
+def _is_wordlike(token: str) -> bool:
+    return len(token) > 1 or not unicodedata.category(token).startswith("P")
 
 
 def _by_block(function: Callable[[Corpus], Any], corpus: Corpus, n_jobs: int | None) -> list[Any]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
 from spsa.shards import LocalShards, Shards
 from spsa.text.corpus import Corpus, cut_rows, tokenize
@@ -31,16 +30,6 @@ class RatedText:
             self.stated_shares[rows],
             self.gammas[rows],
         )
-
-
-def rated_reviews(reviews: Reviews, settings: Settings) -> RatedText:
-    n = len(reviews.texts)
-    return RatedText(
-        reviews.corpus(settings.n_jobs, spans=False),
-        reviews.positions(),
-        np.full((n, 3), np.nan) if reviews.probabilities is None else reviews.probabilities,
-        np.full(n, float(settings.review_gamma)) if reviews.gamma is None else reviews.gamma,
-    )
 
 
 def labelled_text(

@@ -1,17 +1,20 @@
 """Reviews with their ratings, as the classifiers take them."""
 
 from collections import Counter
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from spsa.errors import InputError
+from spsa.sentiment.rated_text import RatedText, local_shards
+from spsa.sentiment.settings import Settings, gamma_per_row
+from spsa.shards import Shards
 from spsa.tables.ratings import Rating, infer_scale
 from spsa.text.corpus import Corpus, tokenize
-from spsa.text.inputs import as_list, as_texts, is_missing
+from spsa.text.inputs import as_list, as_numbers, as_texts, is_dask
 
-MAX_GAMMA = 10 / 3
 # On five stars only 3 is neutral; on ten, 5 and 6 are.
 _NEUTRAL_WIDTH = 0.099
 
@@ -24,6 +27,7 @@ class Reviews:
     Parameters
     ----------
     texts : list, array or column of str
+        With Dask columns for texts and stars, training runs on the current Dask client.
     stars : numbers, optional
         One rating per text, higher being better. None or NaN marks an unrated review.
     scale : (low, high), optional
@@ -37,6 +41,13 @@ class Reviews:
     (1, 10)
     """
 
+    def __new__(cls, texts: Any = None, *args: Any, **kwargs: Any) -> "Reviews":
+        if cls is Reviews and is_dask(texts):
+            from spsa.cluster.reviews import DaskReviews
+
+            return super().__new__(DaskReviews)
+        return super().__new__(cls)
+
     def __init__(
         self,
         texts: Any,
@@ -49,8 +60,8 @@ class Reviews:
         if stars is not None and probabilities is not None:
             raise InputError("Give Reviews stars or probabilities, not both.")
         self.texts = list(as_texts(texts))
-        n = len(self.texts)
-        self.stars = np.full(n, np.nan) if stars is None else _numbers(stars, "stars", n)
+        n = self.count = len(self.texts)
+        self.stars = np.full(n, np.nan) if stars is None else as_numbers(stars, "stars", n)
         self.scale = _checked_scale(self.stars, scale)
         self.gamma = None if gamma is None else gamma_per_row(gamma, "gamma", n)
         self.probabilities = None if probabilities is None else _probabilities(probabilities, n)
@@ -78,50 +89,41 @@ class Reviews:
         """Each rating as 0, 1 or 2, as the paper reads stars; -1 where there is none."""
         return position_classes(self.positions())
 
+    def rated_text(self, settings: Settings) -> RatedText:
+        n = self.count
+        return RatedText(
+            self.corpus(settings.n_jobs, spans=False),
+            self.positions(),
+            np.full((n, 3), np.nan) if self.probabilities is None else self.probabilities,
+            np.full(n, float(settings.review_gamma)) if self.gamma is None else self.gamma,
+        )
+
+    def shards(self, before: list[RatedText], settings: Settings) -> Shards:
+        """The documents to train on: those of `before`, and then these."""
+        return local_shards([*before, self.rated_text(settings)], settings.n_jobs)
+
 
 def position_classes(positions: np.ndarray) -> np.ndarray:
     classes = 1 + (positions > 0.5 + _NEUTRAL_WIDTH) - (positions < 0.5 - _NEUTRAL_WIDTH)
     return np.where(np.isnan(positions), -1, classes).astype(np.int8)
 
 
-def gamma_per_row(gamma: Any, name: str, n: int) -> np.ndarray:
-    single = isinstance(gamma, Real)
-    values = np.array([gamma], float) if single else _numbers(gamma, name, n)
-    for row in np.flatnonzero(~((values >= 0) & (values < MAX_GAMMA)))[:1]:
+def usual_scale(counts: Mapping[float, int]) -> tuple[float, float] | None:
+    """The scale of ratings that occur this often, as the file reader would find it."""
+    try:
+        return infer_scale({Rating(value, None): n for value, n in counts.items()}, "stars")
+    except InputError:
         raise InputError(
-            f"{name}{'' if single else f'[{row}]'} is {values[row]:g}, but must be at least 0 and"
-            " under 10/3, where the label would vanish or invert."
-        )
-    return np.full(n, values[0]) if single else values
-
-
-def _numbers(column: Any, name: str, n: int) -> np.ndarray:
-    values = as_list(column, name)
-    if len(values) != n:
-        raise InputError(f"There are {n:,} texts but {len(values):,} values of {name}.")
-    if set(map(type, values)) <= {int, float}:
-        return np.array(values, float)
-    numbers = np.empty(n)
-    for row, value in enumerate(values):
-        try:
-            numbers[row] = np.nan if is_missing(value) else float(value)
-        except (TypeError, ValueError):
-            raise InputError(f"{name}[{row}] is {value!r:.40}, not a number.") from None
-    return numbers
+            f"The stars run from {min(counts):g} to {max(counts):g}, which is no usual rating"
+            " scale; pass scale=(low, high)."
+        ) from None
 
 
 def _checked_scale(stars: np.ndarray, scale: Any) -> tuple[float, float] | None:
     for row in np.flatnonzero(np.isinf(stars))[:1]:
         raise InputError(f"stars[{row}] is infinite.")
     if scale is None:
-        counts = Counter(stars[~np.isnan(stars)].tolist())
-        try:
-            scale = infer_scale({Rating(value, None): n for value, n in counts.items()}, "stars")
-        except InputError:
-            raise InputError(
-                f"The stars run from {min(counts):g} to {max(counts):g}, which is no usual rating"
-                " scale; pass scale=(low, high)."
-            ) from None
+        scale = usual_scale(Counter(stars[~np.isnan(stars)].tolist()))
         if scale is None:
             return None
     ends = as_list(scale, "scale")

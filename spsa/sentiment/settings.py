@@ -10,9 +10,10 @@ import numpy as np
 
 from spsa.errors import InputError
 from spsa.sampling.gibbs import Schedule
-from spsa.sentiment.reviews import gamma_per_row
 from spsa.shards import thread_count
+from spsa.text.inputs import as_numbers
 
+_GAMMA_LIMIT = 10 / 3
 PAPER_SCHEDULE: dict[str, Any] = {"n_chains": 3, "burn_in": 2500, "n_sweeps": 5000, "thin": 2}
 PAPER_MODEL: dict[str, Any] = {
     "beta": 0.2,
@@ -79,6 +80,17 @@ def check_settings(settings: Settings) -> None:
             raise InputError(f"{name} must be True or False, not {getattr(settings, name)!r}.")
     thread_count(settings.n_jobs)
     schedule_of(settings)
+
+
+def gamma_per_row(gamma: Any, name: str, n: int) -> np.ndarray:
+    single = isinstance(gamma, Real)
+    values = np.array([gamma], float) if single else as_numbers(gamma, name, n)
+    for row in np.flatnonzero(~((values >= 0) & (values < _GAMMA_LIMIT)))[:1]:
+        raise InputError(
+            f"{name}{'' if single else f'[{row}]'} is {values[row]:g}, but must be at least 0 and"
+            " under 10/3, where the label would vanish or invert."
+        )
+    return np.full(n, values[0]) if single else values
 
 
 def schedule_of(settings: Settings) -> Schedule:

@@ -28,7 +28,9 @@ def build_tables(
     counts = by_term(totals)
     # A language that few reviews are in has weaker counts, and is scaled by itself.
     foreign = np.repeat(survey.foreignness > 0, 2)
-    polarity = sum(as_polarity(by_term(odds), counts * own, 0.43) for own in (foreign, ~foreign))
+    polarity = np.add(
+        *(as_polarity(by_term(odds), counts * own, 0.43) for own in (foreign, ~foreign))
+    )
     slot = np.repeat(_opinion_slot(terms, polarity, counts, totals[n_words:]), 2)
     neutral, late, terse = sentence_traits.T
     traits = {
@@ -41,6 +43,10 @@ def build_tables(
         "slot": slot,
         "slot_polarity": polarity * np.tanh(3 * slot),
     }
+    for name in ("middling", "neutral", "late", "terse", "slot"):
+        for own in (foreign & (counts > 0), ~foreign & (counts > 0)):
+            # Or a trait would tell the language, and not the sentiment.
+            traits[name] = traits[name] - own * (traits[name] @ (counts * own)) / (counts @ own + 1)
     stacked = np.column_stack([traits[name] for name in layout.TRAITS]).astype(np.float32)
 
     kinds = terms.vocabulary.kinds

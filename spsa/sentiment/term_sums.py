@@ -19,10 +19,12 @@ def totals_by_term(
     return sums
 
 
-def totals_by_run(terms: np.ndarray, offsets: np.ndarray, *per_term: np.ndarray) -> np.ndarray:
-    """(values, runs): up to four values of each term, added up over each run."""
+def totals_by_run(
+    terms: np.ndarray, offsets: np.ndarray, *per_term: np.ndarray
+) -> list[np.ndarray]:
+    """Up to four values of each term, added up over each run."""
     sums = sum_by_run(terms, offsets, _four_columns(per_term, np.float32))
-    return sums.T[: len(per_term)].astype(np.float64)
+    return [column.astype(np.float64) for column in sums.T[: len(per_term)]]
 
 
 def log_odds(positive: np.ndarray, total: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from spsa.text.corpus import Corpus
 from spsa.text.function_words import negated_tokens
 from spsa.text.vocabulary import KeyIndex, Vocabulary, merge_vocabularies
 from spsa_kernels.keys import intern
+from spsa_kernels.ragged import count_ids
 from spsa_kernels.sentiment.terms import adjacent_pairs, term_columns
 from spsa_kernels.text.codes import PUNCTUATION
 
@@ -20,6 +21,7 @@ from spsa_kernels.text.codes import PUNCTUATION
 _PAIRED_WORDS = 4096
 _FEWEST_PAIR_SIGHTINGS = 3
 _MOST_PAIRS = 300_000
+_FEWEST_TOKENS_TO_PRUNE = 200
 
 
 @dataclass(eq=False)
@@ -91,7 +93,10 @@ def learn_terms(
     """The terms, and the shards of `RatedText` as `TermText`."""
     tally = shards.sum(_tally_words)
     order = np.lexsort((tally.vocabulary.keys, -tally.counts))
-    wanted = tally.counts >= settings.min_count
+    # A handful of texts may repeat no word at all.
+    few = settings.head and tally.counts.sum() < _FEWEST_TOKENS_TO_PRUNE
+    min_count = 1 if few else settings.min_count
+    wanted = tally.counts >= min_count
     if not settings.head:  # The paper's models read words alone.
         wanted &= tally.vocabulary.kinds != PUNCTUATION
     vocabulary = tally.vocabulary.take(order[wanted[order]])
@@ -101,7 +106,7 @@ def learn_terms(
 
     texts = shards.map(_as_terms, vocabulary.index, settings.negation)
     term_counts, pairs = texts.sum(_tally_terms, 2 * len(vocabulary), n_paired)
-    counted = term_counts >= settings.min_count
+    counted = term_counts >= min_count
     word_columns = np.where(counted, np.cumsum(counted) - 1, -1).astype(np.int32)
     common = np.flatnonzero(pairs.counts >= max(settings.min_count, _FEWEST_PAIR_SIGHTINGS))
     common = common[np.lexsort((pairs.codes[common], -pairs.counts[common]))[:_MOST_PAIRS]]
@@ -149,6 +154,4 @@ def _as_terms(shard: RatedText, words: KeyIndex, negation: bool) -> TermText:
 def _tally_terms(text: TermText, n_terms: int, n_paired: int) -> tuple[np.ndarray, _PairTally]:
     codes = adjacent_pairs(text.terms, text.sentence_offsets, n_paired)
     ids, firsts = intern(codes)
-    # Unknown words are the terms -2 and -1.
-    counts = np.bincount(text.terms + 2, minlength=n_terms + 2)[2:]
-    return counts, _PairTally(codes[firsts], np.bincount(ids))
+    return count_ids(text.terms, n_terms), _PairTally(codes[firsts], count_ids(ids, len(firsts)))

@@ -1,6 +1,7 @@
 """The stages of a fit, in order: terms, survey, sampler, star noise, head, labels."""
 
 import warnings
+from dataclasses import fields
 from numbers import Real
 from typing import Any
 
@@ -20,17 +21,16 @@ from spsa.sentiment.rated_text import (
     labelled_text,
     local_shards,
     numbered,
-    rated_reviews,
 )
-from spsa.sentiment.reviews import Reviews, gamma_per_row
-from spsa.sentiment.settings import Settings, check_settings, seed_of
+from spsa.sentiment.reviews import Reviews
+from spsa.sentiment.settings import Settings, check_settings, gamma_per_row, seed_of
 from spsa.sentiment.star_noise import learn_star_noise
 from spsa.sentiment.survey import Survey, SurveyedText, survey_reviews
 from spsa.sentiment.tables import build_tables
 from spsa.sentiment.terms import TermText, learn_terms
 from spsa.sentiment.word_lists import compile_word_lists, resolve_word_lists
-from spsa.shards import Shards
-from spsa.text.inputs import as_texts
+from spsa.shards import LocalShards, Shards
+from spsa.text.inputs import as_list, as_texts
 
 Scale = tuple[float, float]
 
@@ -39,7 +39,7 @@ def train(
     settings: Settings, sentences: Any = None, labels: Any = None, reviews: Reviews | None = None
 ) -> SentimentModel:
     """Fit a model on reviews, on labelled sentences (names, or 0 to 2), or on both."""
-    settings = settled(settings)
+    settings = _settled(settings)
     if (sentences is None) != (labels is None):
         raise InputError(
             "Sentences and labels go together. Reviews go in as fit(reviews=Reviews(texts, stars))."
@@ -49,51 +49,48 @@ def train(
     texts = [] if sentences is None else as_texts(sentences, "sentences")
     codes = class_codes([] if labels is None else labels, len(texts))
     gammas = gamma_per_row(settings.sentence_gamma, "sentence_gamma", len(texts))
-    has_reviews = reviews is not None and len(reviews.texts) > 0
-    if not texts and not has_reviews:
+    if reviews is not None and not reviews.count:
+        reviews = None
+    if not texts and reviews is None:
         raise InputError(
             "There is nothing to learn from: give labelled sentences, reviews or both."
         )
 
-    parts = []
     # The head learns from the labels itself, and would overrate word scores that had seen them.
-    if texts and not (settings.head and has_reviews):
-        parts.append(labelled_text(texts, codes, gammas, settings))
-    if reviews is not None and has_reviews:
-        parts.append(rated_reviews(reviews, settings))
-    shards = local_shards(parts, settings.n_jobs)
-    scale = reviews.scale if reviews is not None else None
-    model, posterior = learn(settings, shards, scale, has_reviews, len(texts) > 0)
-    model.theta = np.concatenate(posterior.theta.collect(np.asarray))
+    sampled = texts and (reviews is None or not settings.head)
+    labelled = [labelled_text(texts, codes, gammas, settings)] if sampled else []
+    shards = (
+        reviews.shards(labelled, settings) if reviews else local_shards(labelled, settings.n_jobs)
+    )
+    model, posterior = _learn(settings, shards, reviews, len(texts) > 0)
+    if isinstance(posterior.theta, LocalShards):  # On a cluster it may be too large to fetch.
+        model.theta = np.concatenate(posterior.theta.values)
     return model.with_labels(texts, codes) if settings.head and texts else model
 
 
-def settled(settings: Settings) -> Settings:
+def _settled(settings: Settings) -> Settings:
     """Checked, and as plain data that a model file can hold."""
     check_settings(settings)
-    gamma = settings.sentence_gamma
-    return Settings(
-        **{name: getattr(settings, name) for name in Settings.__dataclass_fields__}
-        | {
-            "word_lists": resolve_word_lists(settings.word_lists),
-            "random_state": seed_of(settings.random_state),
-            "sentence_gamma": gamma if isinstance(gamma, Real) else list(np.ravel(gamma)),
-        }
-    )
+    plain = Settings(**{field.name: getattr(settings, field.name) for field in fields(Settings)})
+    plain.word_lists = resolve_word_lists(settings.word_lists)
+    plain.random_state = seed_of(settings.random_state)
+    if not isinstance(settings.sentence_gamma, Real):
+        plain.sentence_gamma = as_list(settings.sentence_gamma, "sentence_gamma")
+    return plain
 
 
-def learn(
-    settings: Settings, shards: Shards, scale: Scale | None, has_reviews: bool, has_labels: bool
+def _learn(
+    settings: Settings, shards: Shards, reviews: Reviews | None, has_labels: bool
 ) -> tuple[SentimentModel, Posterior]:
     """Every stage that reads shards of `RatedText`, wherever those live."""
     shards = numbered(shards)
     surveyed = settings.head or (settings.word_lists and not has_labels)
     lists = compile_word_lists(settings.word_lists) if surveyed else None
-    terms, texts = learn_terms(shards, lists and lists.entries.vocabulary, settings)
+    terms, texts = learn_terms(shards, lists.entries.vocabulary if lists else None, settings)
     rated_terms = shards.zip(texts)
     if lists:
         lexicon = bind_lists(lists, terms.vocabulary, settings.negation)
-        survey = survey_reviews(rated_terms, lexicon, has_reviews)
+        survey = survey_reviews(rated_terms, lexicon, reviews is not None)
         rated_terms = survey.shards.map(_rated_terms)
     if not settings.head and not rated_terms.sum(_n_rated):
         raise InputError(
@@ -107,12 +104,12 @@ def learn(
 
     n_terms = len(terms.word_columns)
     useful = survey.ratings != "useless"
-    if not useful and has_reviews and not has_labels:
+    if not useful and reviews and not has_labels:
         warnings.warn(_NOTHING_LEARNED, FitWarning, stacklevel=4)
     traits, star_noise = np.zeros((n_terms, 3)), {}
     if settings.refine and useful:
         levels, shares, traits = learn_star_noise(survey.shards, n_terms, survey.trust)
-        star_noise = _by_rating(levels, shares, survey, scale)
+        star_noise = _by_rating(levels, shares, survey, reviews.scale if reviews else None)
     tables = build_tables(terms, posterior.word_counts * useful, traits, lexicon, survey)
     head = Head(
         terms, heads=assemble_heads(built_in_weights(), survey.trust, lists.general), **tables

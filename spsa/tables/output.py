@@ -75,9 +75,12 @@ def write_table(frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
 
 
 def write_batches(
-    frames: Iterable[pl.DataFrame], path: str | os.PathLike[str] | None, format: str | None = None
+    frames: Iterable[Any], path: str | os.PathLike[str] | None, format: str | None = None
 ) -> None:
-    """Write one or more frames of one schema to `path`, atomically, or to standard output."""
+    """Write one or more frames of one schema to `path`, atomically, or to standard output.
+
+    In a text format, all but the first may come as bytes from `encode`.
+    """
     format = output_format(path, format)
     with ExitStack() as stack:
         file: Any = sys.stdout.buffer if path is None else stack.enter_context(replacing(path))
@@ -87,15 +90,21 @@ def write_batches(
         if str(path).lower().endswith(".gz"):
             file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
         for index, frame in enumerate(frames):
-            # Polars would write past Python, and lose which error a full disk or closed pipe is.
-            text = io.BytesIO()
-            if format == "jsonl":
-                frame.write_ndjson(text)
-            else:
-                separator = "\t" if format == "tsv" else ","
-                write_csv(frame, text, separator=separator, header=index == 0, bom=path is not None)
-            file.write(text.getbuffer())
+            if not isinstance(frame, bytes):
+                frame = encode(frame, format, header=index == 0, bom=path is not None)
+            file.write(frame)
         file.flush()
+
+
+def encode(frame: pl.DataFrame, format: str, header: bool = False, bom: bool = False) -> bytes:
+    """Rows in one of the text formats."""
+    # Given the file, polars would write past Python, and hide a full disk or a closed pipe.
+    text = io.BytesIO()
+    if format == "jsonl":
+        frame.write_ndjson(text)
+    else:
+        write_csv(frame, text, separator="\t" if format == "tsv" else ",", header=header, bom=bom)
+    return text.getvalue()
 
 
 class _Pieces(io.RawIOBase):

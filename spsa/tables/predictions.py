@@ -122,6 +122,12 @@ class Tally:
             self.n_unread += unread.height
         return scored
 
+    def absorb(self, later: "Tally") -> None:
+        self.n_rows += later.n_rows
+        self.n_with_evidence += later.n_with_evidence
+        self.n_unread += later.n_unread
+        self.first_unread = self.first_unread or later.first_unread
+
     def describe(self) -> str:
         message = f"Scored {counted(self.n_rows, 'row')}"
         if without := self.n_rows - self.n_with_evidence:

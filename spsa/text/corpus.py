@@ -12,6 +12,7 @@ from spsa.text.markup import mask_all
 from spsa.text.special_words import special_words
 from spsa.text.vocabulary import Vocabulary, join_offsets, merge_vocabularies, offsets_of
 from spsa_kernels.keys import intern
+from spsa_kernels.ragged import count_ids
 from spsa_kernels.text.scan import scan
 
 # Blocks this long keep the scanner's buffers in cache, and Ctrl-C prompt.
@@ -53,7 +54,7 @@ class Corpus:
         return np.repeat(np.arange(self.n_documents), np.diff(self.document_offsets))
 
     def token_counts(self) -> np.ndarray:
-        return np.bincount(self.tokens, minlength=len(self.vocabulary))
+        return count_ids(self.tokens, len(self.vocabulary))
 
     def runs_as_documents(self, offsets: np.ndarray | None = None) -> "Corpus":
         """Each sentence, or each run of tokens, as a document of its own, without spans."""
@@ -102,7 +103,7 @@ def corpus_blocks(corpus: Corpus, n_jobs: int | None) -> list[Corpus]:
 
 
 def cut_rows(offsets: np.ndarray, longest: int, n_jobs: int | None) -> list[tuple[int, int]]:
-    """At least one run of rows: equally long, near `longest` at most, and enough for the threads."""
+    """Even runs of rows, near `longest` at most, and enough of them for the threads."""
     total = int(offsets[-1])
     threads = max(1, min(thread_count(n_jobs), total // _LEAST_WORK_PER_THREAD))
     return even_runs(offsets, threads * -(-total // (longest * threads)))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
+import numpy as np
+
 from spsa.errors import InputError
 
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -14,7 +16,15 @@ def as_list(column: Any, name: str) -> list[Any]:
         return column
     if isinstance(column, str | bytes):
         raise InputError(f"{name} must be a list, not one string; put it in square brackets.")
-    shape = getattr(column, "shape", (0,))
+    if type(column).__name__ == "Reviews":
+        raise InputError(
+            f"{name} cannot be Reviews; those go in as fit(reviews=Reviews(texts, stars))."
+        )
+    if is_dask(column):
+        raise InputError(
+            f"{name} is a Dask collection, which cannot be used here; compute it first."
+        )
+    shape: tuple[int, ...] = getattr(column, "shape", (0,))
     if len(shape) == 2 and shape[1] == 1:
         column = (column.to_numpy() if hasattr(column, "to_numpy") else column)[:, 0]
     elif len(shape) != 1:
@@ -25,6 +35,25 @@ def as_list(column: Any, name: str) -> list[Any]:
         if hasattr(column, method):
             return getattr(column, method)()
     return list(column)
+
+
+def is_dask(column: Any) -> bool:
+    return hasattr(type(column), "__dask_graph__")
+
+
+def as_numbers(column: Any, name: str, n: int) -> np.ndarray:
+    values = as_list(column, name)
+    if len(values) != n:
+        raise InputError(f"There are {n:,} texts but {len(values):,} values of {name}.")
+    if set(map(type, values)) <= {int, float}:
+        return np.array(values, float)
+    numbers = np.empty(n)
+    for row, value in enumerate(values):
+        try:
+            numbers[row] = np.nan if is_missing(value) else float(value)
+        except (TypeError, ValueError):
+            raise InputError(f"{name}[{row}] is {value!r:.40}, not a number.") from None
+    return numbers
 
 
 def is_missing(value: Any) -> bool:

@@ -36,7 +36,7 @@ def test_it_fits_on_any_kind_of_training_data(rated, labelled):
         Reviews(texts),
         Reviews(texts, probabilities=probabilities),
         Reviews(texts[:30], stars[:30]),
-        Reviews(texts[:1], stars[:1]),
+        Reviews(["Great stay."], [5]),
         Reviews(texts, [star if row % 3 else None for row, star in enumerate(stars)]),
     ]:
         assert fit(reviews=reviews).predict(PLAIN).tolist() == CLASSES, reviews

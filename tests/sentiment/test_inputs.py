@@ -7,7 +7,6 @@ import pytest
 import spsa
 from spsa import InputError, PSAClassifier, Reviews, SPSAClassifier
 from spsa.sentiment.priors import pseudo_counts
-from spsa.sentiment.rated_text import rated_reviews
 from spsa.sentiment.settings import Settings
 
 X = ["Awful bed.", "We came by train.", "Lovely pool."]
@@ -118,7 +117,7 @@ def test_scales(stars, scale, classes):
 def test_the_papers_pseudo_counts():
     def counts(**options):
         settings = Settings.paper()
-        shard = rated_reviews(Reviews(X, **options), settings)
+        shard = Reviews(X, **options).rated_text(settings)
         return pseudo_counts(shard, np.array([500, 5, 5]), settings)
 
     assert np.allclose(counts(stars=[2, 3, 4]), [[4, 3, 3], [3, 4, 3], [3, 3, 4]])

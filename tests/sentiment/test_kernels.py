@@ -15,8 +15,8 @@ from spsa_kernels.sentiment import layout, signals
 from spsa_kernels.sentiment.terms import adjacent_pairs
 from spsa_kernels.text import codes, negation
 
-WORDS = """the room was not no very clean dirty noise but could have been nicer front desk we ? . , too
-complaints well worth zxqv""".split()
+WORDS = """the room was not no very clean dirty noise but could have been nicer front desk we
+? . , too complaints well worth zxqv""".split()
 any_text = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
 runs = st.lists(st.lists(st.integers(-2, 9), max_size=5), min_size=1, max_size=5)
 

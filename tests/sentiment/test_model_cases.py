@@ -6,15 +6,23 @@ import pytest
 from benchmarks import data as sets
 from spsa import FitWarning, Reviews, SPSAClassifier
 
-NEGATED_PRAISE = """wasn't clean|The room wasn’t clean.|The bed was not comfortable.|Staff weren't friendly.
-|The breakfast wasnt good.|We didn't enjoy our stay.|The area is not safe at night.|It was never quiet.
-|The shower did n't work.|I wouldn't recommend it.|THE POOL WAS NOT NICE|Reception wasn't helpful at all."""
-ABSENT_FAULTS = """No complaints about the bed.|No problems with the wifi.|We had no issues at check-in.
-|No noise from the street.|Nothing to complain about.|No hassle with parking.|We were not disappointed.
-|No bad smells anywhere.|Never had any trouble with the staff.|No complaints at all.|No regrets."""
-ABSENT_AMENITIES = """No hot water.|No towels in the bathroom.|No air conditioning.|There was no heating.
-|No toilet paper.|No one answered the phone.|No working lift.|No apology from the manager.|No soap.
-|No water pressure.|No wifi in the room."""
+NEGATED_PRAISE = """
+wasn't clean|The room wasn’t clean.|The bed was not comfortable.|Staff weren't friendly.
+|The breakfast wasnt good.|We didn't enjoy our stay.|The area is not safe at night.
+|It was never quiet.|The shower did n't work.|I wouldn't recommend it.|THE POOL WAS NOT NICE
+|Reception wasn't helpful at all.
+"""
+ABSENT_FAULTS = """
+No complaints about the bed.|No problems with the wifi.|We had no issues at check-in.
+|No noise from the street.|Nothing to complain about.|No hassle with parking.
+|We were not disappointed.|No bad smells anywhere.|Never had any trouble with the staff.
+|No complaints at all.|No regrets.
+"""
+ABSENT_AMENITIES = """
+No hot water.|No towels in the bathroom.|No air conditioning.|There was no heating.
+|No toilet paper.|No one answered the phone.|No working lift.|No apology from the manager.
+|No soap.|No water pressure.|No wifi in the room.
+"""
 TURNS = [
     ("lovely view", "the bed was awful"),
     ("great location", "the room was filthy"),
@@ -27,16 +35,23 @@ TURNS = [
     ("excellent coffee", "the wifi was useless"),
     ("charming building", "the rooms are overpriced"),
 ]
-PLAIN_FAULTS = """The walls are thin.|The carpet was stained.|We waited an hour to check in.
+PLAIN_FAULTS = """
+The walls are thin.|The carpet was stained.|We waited an hour to check in.
 |There was hair in the sink.|The room smelled of smoke.|The toilet kept running all night.
 |They charged us twice.|The mattress sagged in the middle.|The window faced a brick wall.
-|The paint was peeling.|You can hear everything through the walls."""
-FACTS = """We arrived on Tuesday by train.|We stayed three nights in June.|I booked through a website.
-|Our room was on the fourth floor.|We took a taxi from the airport.|I was in town for a conference.
-|Breakfast is served from seven.|We travelled with our two children.|The hotel has 120 rooms.
-|We flew in from Toronto.|We checked out on Sunday."""
-STRONG_COMPLAINTS = """Filthy bathroom.|Rude staff.|The room was dirty.|Terrible service.|Broken shower.
-|The bed was uncomfortable.|Awful breakfast.|Noisy all night.|The carpet stank.|Never again."""
+|The paint was peeling.|You can hear everything through the walls.
+"""
+FACTS = """
+We arrived on Tuesday by train.|We stayed three nights in June.|I booked through a website.
+|Our room was on the fourth floor.|We took a taxi from the airport.
+|I was in town for a conference.|Breakfast is served from seven.
+|We travelled with our two children.|The hotel has 120 rooms.|We flew in from Toronto.
+|We checked out on Sunday.
+"""
+STRONG_COMPLAINTS = """
+Filthy bathroom.|Rude staff.|The room was dirty.|Terrible service.|Broken shower.
+|The bed was uncomfortable.|Awful breakfast.|Noisy all night.|The carpet stank.|Never again.
+"""
 
 
 def sentences(text):

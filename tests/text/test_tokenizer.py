@@ -13,12 +13,13 @@ from spsa.text.function_words import negated_tokens, negation_roles
 from spsa.text.markup import plain_text
 from spsa.text.vocabulary import KeyIndex, keys_of
 from spsa_kernels.keys import intern
-from spsa_kernels.ragged import drop_missing, take_rows
+from spsa_kernels.ragged import count_ids, drop_missing, take_rows
 from spsa_kernels.text import codes, negation
 
 PIECES = [
-    *"""the room was n't wasn’t not but Mr. U.S. e.g. 1. 4.5 9/10 a.com www. http:// @ . ... ! ? " ' ) ( -
-    : :) , <b> <br/> < &amp; &#39; &# 😍 👍🏽 é é ﬃ ß İ 早餐 。 कमरा ก่ \u2060 \ud800 \x00""".split(),
+    *"""the room was n't wasn’t not but Mr. U.S. e.g. 1. 4.5 9/10 a.com www. http:// @ . ... ! ?
+    " ' ) ( - : :) , <b> <br/> < &amp; &#39; &#
+    😍 👍🏽 é é ﬃ ß İ 早餐 。 कमरा ก่ \u2060 \ud800 \x00""".split(),
     *[" ", " ", " ", "\n", "\r\n", "\t"],
 ]
 texts = st.one_of(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.text(max_size=40))
@@ -113,10 +114,16 @@ def test_list_items_stand_alone(newline):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_wrapped_line_goes_on(newline):
-    text = (
-        f"The room on the fourth floor that they gave us on the second night was{newline}not clean."
-    )
+    text = f"The room that they gave us on the second of our three nights was{newline}not clean."
     assert sentences(text) == [text]
+
+
+def test_a_sentence_may_end_in_an_entity():
+    assert sentences("He said &quot;go.&quot; Nice caf&eacute;<br>Bed") == [
+        'He said "go."',
+        "Nice café",
+        "Bed",
+    ]
 
 
 def test_markup_ends_sentences_and_leaves_text():
@@ -212,4 +219,5 @@ def test_ragged_rows_match_lists(rows):
     values = np.array([value for row in rows for value in row], np.int32)
     offsets = np.cumsum([0, *map(len, rows)])
     assert as_rows(*take_rows(values, offsets, np.arange(len(rows))[::-1].copy())) == rows[::-1]
+    assert count_ids(values, 6).tolist() == [values.tolist().count(value) for value in range(6)]
     assert as_rows(*drop_missing(values, offsets)) == [[v for v in row if v >= 0] for row in rows]

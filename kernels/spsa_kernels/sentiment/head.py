@@ -24,7 +24,7 @@ BASE_ATTENTION = 0.15
 COMPLAINT_ATTENTION = 1.3
 # Several sentences that agree are surer than one, by their number to this power.
 AGREEMENT_POWER = 0.3
-# Evidence grows with the root of a sentence's length; past this it is an average, and stays bounded.
+# Evidence grows with the root of a sentence's length; past this it is a bounded average.
 LONGEST_SENTENCE = 50.0
 _SCORES_WITHOUT_EVIDENCE = (0.0, 0.1, 0.0)  # All but even, and neutral for want of a reason.
 _N_POOLED = layout.FIRST_PEAK + layout.N_PEAKS

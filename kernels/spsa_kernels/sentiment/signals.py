@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spsa_kernels.jit import inline
+from spsa_kernels.jit import inline, int64
 from spsa_kernels.keys import find_slot
 from spsa_kernels.sampling.vectors import convert, load8, splat, store
 from spsa_kernels.sentiment import layout
@@ -34,9 +34,9 @@ def _longest_phrase(
     slots, codes, _ = phrases
     if previous < 0 or word < 0:
         return -1, -1
-    pair = np.int64(slots[find_slot(slots, codes, phrase_code(previous, word))])
+    pair = int64(slots[find_slot(slots, codes, phrase_code(previous, word))])
     if prefix >= 0:
-        longer = np.int64(slots[find_slot(slots, codes, phrase_code(n_words + prefix, word))])
+        longer = int64(slots[find_slot(slots, codes, phrase_code(n_words + prefix, word))])
         if longer >= 0:
             return pair, longer
     return pair, pair
@@ -60,11 +60,11 @@ def read_sentence(
     for token in range(start, end):
         if notes[token, FLAGS] & layout.CONTRAST:
             turn = token
-    remaining = np.int64(0)
-    previous = prefix = last_wish = last_negator = np.int64(-1)
+    remaining = int64(0)
+    previous = prefix = last_wish = last_negator = int64(-1)
     relieved = False  # The last negator denies a fault, as in "no noise from the street".
     for token in range(start, end):
-        word, flags = np.int64(notes[token, WORD]), notes[token, FLAGS]
+        word, flags = int64(notes[token, WORD]), notes[token, FLAGS]
         negated, remaining = advance_negation(remaining, flags & layout.ROLE_BITS)
         weight = np.float32(1) if turn < 0 else BEFORE_CONTRAST if token < turn else AFTER_CONTRAST
         notes[token, NEGATED], notes[token, LISTED_LENGTH], weights[token] = negated, 1, weight
@@ -98,7 +98,7 @@ def read_sentence(
                     signals[covered, layout.WISHED] = signals[covered, layout.INTENSIFIED] = 0
         if listed != 0:
             if notes[first, NEGATED]:
-                # A negator counts as a complaint ("no towels") only until it has an opinion to turn.
+                # A negator counts as a complaint ("no towels") unless it has an opinion to turn.
                 signals[last_negator, layout.LISTED_NEGATIVE] *= (
                     notes[last_negator, LISTED_LENGTH] > 1
                 )

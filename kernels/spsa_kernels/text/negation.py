@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spsa_kernels.jit import inline, kernel
+from spsa_kernels.jit import inline, int64, kernel
 
 # What a token does to a negation. A filler is negated without using up the reach.
 PLAIN, NEGATOR, BARRIER, FILLER = range(4)
@@ -23,7 +23,7 @@ def advance_negation(remaining: int, role: int) -> tuple[bool, int]:
 def mark_negated(tokens: np.ndarray, sentence_offsets: np.ndarray, roles: np.ndarray) -> np.ndarray:
     negated = np.empty(len(tokens), np.bool_)
     for sentence in range(len(sentence_offsets) - 1):
-        remaining = np.int64(0)
+        remaining = int64(0)
         for position in range(sentence_offsets[sentence], sentence_offsets[sentence + 1]):
             negated[position], remaining = advance_negation(remaining, roles[tokens[position]])
     return negated

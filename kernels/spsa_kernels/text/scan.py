@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spsa_kernels.jit import inline, kernel
+from spsa_kernels.jit import inline, int64, kernel
 from spsa_kernels.keys import word_key
 from spsa_kernels.text import codes
 from spsa_kernels.text.boundaries import (
@@ -58,7 +58,7 @@ def scan(
     sentence_spans = np.empty((most, 2), np.int32)
     document_offsets = np.empty(len(text_offsets), np.int64)
     letter_offsets[0] = document_offsets[0] = 0
-    n_tokens = n_sentences = np.int64(0)
+    n_tokens = n_sentences = int64(0)
     for text in range(len(text_offsets) - 1):
         n_tokens, n_sentences = _scan_text(
             chars[text_offsets[text] : text_offsets[text + 1]],
@@ -96,13 +96,17 @@ def _scan_text(
     keys, _, spans, letters, letter_offsets = tokens
     sentence_offsets, sentence_spans = sentences
     state = _NOT_STARTED
-    position = line_start = np.int64(0)
+    position = line_start = int64(0)
     opener = -1  # Where a quote or bracket ahead of the next sentence's first word stands.
     while position < len(chars):
         char_class = class_at(chars, position, table)
         start = letter_offsets[n_tokens]
         end = position + 1
         if char_class == codes.SPACE or char_class == codes.IGNORED or char_class == codes.MARK:
+            # The rest of an entity such as &eacute; belongs to the sentence that ends in it.
+            attached = state != _NOT_STARTED and sentence_spans[n_sentences - 1, 1] == position
+            if attached and char_class != codes.SPACE:
+                sentence_spans[n_sentences - 1, 1] = end
             position = end
             continue
         if char_class == codes.NEWLINE or char_class == codes.PARAGRAPH:

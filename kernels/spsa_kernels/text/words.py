@@ -6,7 +6,7 @@ Here and in the sibling modules `chars` is one text's code points, `table` the c
 
 import numpy as np
 
-from spsa_kernels.jit import inline
+from spsa_kernels.jit import inline, int64
 from spsa_kernels.keys import word_key
 from spsa_kernels.text import codes
 
@@ -19,14 +19,14 @@ def class_at(chars: np.ndarray, position: int, table: np.ndarray) -> int:
     """The class of a character; both ends of the text read as a paragraph break."""
     if np.uint64(position) >= np.uint64(len(chars)):
         return codes.PARAGRAPH
-    return np.int64(table[chars[np.uint64(position)], codes.CLASS])
+    return int64(table[chars[np.uint64(position)], codes.CLASS])
 
 
 @inline
 def folded_at(chars: np.ndarray, position: int, table: np.ndarray) -> int:
     if np.uint64(position) >= np.uint64(len(chars)):
         return 0
-    return np.int64(table[chars[np.uint64(position)], codes.FOLDED])
+    return int64(table[chars[np.uint64(position)], codes.FOLDED])
 
 
 @inline
@@ -44,7 +44,7 @@ def special_row(specials: np.ndarray, key: np.uint64) -> int:
 
 @inline
 def role_of(specials: np.ndarray, key: np.uint64) -> int:
-    return np.int64(specials[special_row(specials, key), codes.ROLE])
+    return int64(specials[special_row(specials, key), codes.ROLE])
 
 
 @inline

@@ -1,0 +1,1 @@
+"""The same shard functions on a Dask cluster. Dask is imported only when it is asked for."""

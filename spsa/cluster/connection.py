@@ -1,0 +1,66 @@
+"""Reaching a scheduler, or starting one on this machine."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any
+
+from spsa.errors import InputError
+from spsa.shards import thread_count
+
+_CONNECT_SECONDS = 5
+_WORKER_WAIT_SECONDS = 30
+
+
+@contextmanager
+def connect(address: str, n_jobs: int | None = None) -> Iterator[Any]:
+    """A client of the scheduler at `address`; "local" starts `n_jobs` workers on loopback."""
+    if find_spec("distributed") is None:
+        raise InputError('--scheduler needs Dask. In the clone, run: pip install ".[dask]"')
+    from distributed import Client, KilledWorker, LocalCluster
+    from distributed.comm import CommClosedError
+
+    with ExitStack() as stack:
+        target = address
+        if address == "local":
+            cluster = LocalCluster(
+                n_workers=thread_count(n_jobs),
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                silence_logs=logging.CRITICAL,
+            )
+            target = stack.enter_context(cluster)
+        try:
+            client = stack.enter_context(Client(target, timeout=_CONNECT_SECONDS))
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot reach a Dask scheduler at {address}. Check the address and that"
+                f" `dask scheduler` is running, or give --scheduler local. ({error})"
+            ) from None
+        _check_workers(client, address)
+        try:
+            yield client
+        except (CancelledError, CommClosedError):
+            raise InputError(f"The Dask scheduler at {address} was lost midway.") from None
+        except KilledWorker:
+            raise InputError(
+                "Dask workers keep dying on the same task, most likely for lack of memory. Give"
+                " them more, or split the input into smaller files."
+            ) from None
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
+    except TimeoutError:
+        raise InputError(f"The Dask scheduler at {address} has no workers.") from None
+    ours = version("spsa-sentiment")
+    for worker, theirs in client.run(version, "spsa-sentiment", on_error="return").items():
+        if theirs != ours:
+            found = theirs if isinstance(theirs, str) else "none"
+            raise InputError(f"The Dask worker {worker} needs spsa {ours}, and has {found}.")
