@@ -12,6 +12,7 @@ NAMES = (
     "analysis",
     "labelling",
     "sweep",
+    "cluster",
     "heads",
 )
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 class ProcessCost(NamedTuple):
     seconds: float
     peak_mb: float
+    printed: str = ""
 
 
 def best_seconds(job: Callable[[], Any], repeats: int = 3) -> float:
@@ -28,8 +29,8 @@ def best_seconds(job: Callable[[], Any], repeats: int = 3) -> float:
 _LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+code = subprocess.call(sys.argv[1:])
+print("", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 sys.exit(code)
 """
 
@@ -43,8 +44,9 @@ def process_cost(*command: str | os.PathLike[str]) -> ProcessCost:
         if done.returncode:
             errors.seek(0)
             raise RuntimeError(f"{command} failed:\n{errors.read()}")
-    seconds, peak = map(float, done.stdout.split())
-    return ProcessCost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    *printed, seconds, peak = done.stdout.decode().rsplit(maxsplit=2)
+    peak_mb = float(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+    return ProcessCost(float(seconds), peak_mb, "".join(printed))
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

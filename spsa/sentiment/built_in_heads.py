@@ -35,6 +35,8 @@ DIRECTIONS[[layout.SIGN, layout.INTENSIFIED]] = -1, 1
 DIRECTIONS[[layout.STRENGTH, layout.SATURATION]] = 1
 # What a listed score, a word's learned score and a pair's add to the net polarity.
 _POLARITY_WEIGHTS = {"lists": (1.0, 0.0, 0.0), "ratings": (0.8, 1.5, 0.7), "both": (0.8, 1.0, 0.5)}
+# In a whole review praise and complaints can cancel out, which single sentences do not teach.
+_NEUTRAL_BONUS_OF_A_REVIEW = 0.4
 
 
 @cache
@@ -49,6 +51,7 @@ def assemble_heads(weights: dict[str, np.ndarray], trust: float, general: bool) 
     for kind in KINDS:
         head = heads[kind] = np.column_stack([weights[kind], np.zeros(layout.N_FEATURES)])
         head[TAUGHT_FEATURES, :3] = np.eye(3)
+        head[layout.SEVERAL, :3] = 0, _NEUTRAL_BONUS_OF_A_REVIEW, 0
         positives = [layout.LISTED_POSITIVE, layout.LEARNED_POSITIVE, layout.PHRASE_POSITIVE]
         for feature, weight in zip(positives, _POLARITY_WEIGHTS[kind], strict=True):
             head[feature : feature + 2, layout.POLARITY] = weight, -weight

@@ -122,6 +122,14 @@ def test_labels_teach_new_words_and_can_be_taken_back(rated, tmp_path):
     assert np.array_equal(forgotten.score_texts(PLAIN)[0], untaught.score_texts(PLAIN)[0])
 
 
+def test_taking_labels_back_leaves_no_trace_of_them(labelled):
+    texts, labels = labelled
+    one, other = (fit(texts, y).model_.with_labels([], []) for y in (labels, labels[::-1]))
+    assert np.array_equal(
+        one.score_texts(texts).probabilities, other.score_texts(texts).probabilities
+    )
+
+
 def test_stronger_words_never_weaken_the_verdict(default):
     for words, label in (
         (["nice", "great", "absolutely wonderful"], 2),

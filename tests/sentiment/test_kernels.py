@@ -123,7 +123,16 @@ def plain_features(head, corpus):
     polarity = features @ polarity_weights
     sign = polarity / np.sqrt(1 + polarity**2)
     length = 1 - 4 * np.average(scales, 0, attention)
-    return [*features, abs(polarity), sign, abs(sign), min(features[:2]), length, 1]
+    return [
+        *features,
+        abs(polarity),
+        sign,
+        abs(sign),
+        min(features[:2]),
+        length,
+        1,
+        max(0, 1 - 2 / len(pooled)),
+    ]
 
 
 @given(any_text)

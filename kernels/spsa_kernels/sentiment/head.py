@@ -220,6 +220,7 @@ def _pool_text(pooled: np.ndarray, head: np.ndarray, features: np.ndarray) -> fl
     features[layout.SATURATION] = abs(features[layout.SIGN])
     features[layout.MIXED] = min(features[layout.LISTED_POSITIVE], features[layout.LISTED_NEGATIVE])
     features[layout.BIAS] = 1
+    features[layout.SEVERAL] = 1 - 2 / max(len(pooled), 2)
     return polarity
 
 

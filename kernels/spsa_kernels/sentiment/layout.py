@@ -15,7 +15,7 @@ ROW = 32  # Rows of signals are padded to two whole vectors.
 
 # The other features: the peaks of the first four signals, and what follows from the sums.
 FIRST_PEAK, N_PEAKS = N_SIGNALS, 4
-STRENGTH, SIGN, SATURATION, MIXED, LENGTH, BIAS, N_FEATURES = range(29, 36)
+STRENGTH, SIGN, SATURATION, MIXED, LENGTH, BIAS, SEVERAL, N_FEATURES = range(29, 37)
 
 # A head has a row per feature: three class weights, and the feature's part in the net polarity.
 POLARITY = 3
