@@ -36,7 +36,7 @@ rows.with_columns(label=pl.Series([label[0] for label in labels])).write_csv(sys
 _SEARCH_PEER = r"""
 import sys, polars as pl
 shares = pl.col("negative", "neutral", "positive").mean()
-found = pl.scan_csv(sys.argv[1]).filter(pl.col("sentence").str.contains(r"(?i)\bbreakfast"))
+found = pl.scan_csv(sys.argv[1]).filter(pl.col("text").str.contains(r"(?i)\bbreakfast"))
 found.group_by("row").agg(shares).select(shares).collect()
 """
 

@@ -86,7 +86,7 @@ def search(folder):
 def search_peer(folder):
     """A scan of the scored sentences, already in memory; it finds no word forms or clauses."""
     scored = pl.read_csv(folder / "analysis" / "sentences.csv", infer_schema_length=None)
-    matches = pl.col("sentence").str.contains(r"(?i)\bbreakfast")
+    matches = pl.col("text").str.contains(r"(?i)\bbreakfast")
     shares = pl.col("negative", "neutral", "positive").mean()
     return lambda: scored.filter(matches).group_by("row").agg(shares).select(shares)
 

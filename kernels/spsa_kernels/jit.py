@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,11 +20,23 @@ int64 = cast(Callable[[Any], int], np.int64)
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _QuickCache(FunctionCache):
+    """Numba's cache, less its import of the whole compiler, which takes longer than a fit.
+
+    Compiled code needs only the runtime. This reaches into Numba, hence the cap on its version.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def _compile(function: Function, **options: Any) -> Function:
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
-    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
-        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
+    with suppress(RuntimeError):  # Neither the install nor the user's cache folder is writable.
+        compiled._cache = _QuickCache(function)
+    return compiled
 
 
 def kernel(function: Function) -> Function:

@@ -6,7 +6,7 @@ import pytest
 from scipy import special, stats
 
 from spsa_kernels.sampling import documents, gamma, maths, words
-from spsa_kernels.sampling.vectors import load, splat, store
+from spsa_kernels.vectors import load, splat, store
 from tests.sampling import references
 
 SHAPES = [0.01, 0.1, 0.2, 0.999, 1, 1.2, 3, 40, 1000, 3e4, 1e6]

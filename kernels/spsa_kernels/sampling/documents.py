@@ -32,7 +32,7 @@ from spsa_kernels.sampling.maths import (
     subkey,
     uniform,
 )
-from spsa_kernels.sampling.vectors import (
+from spsa_kernels.vectors import (
     Vector,
     convert,
     load,

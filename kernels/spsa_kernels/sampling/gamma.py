@@ -13,7 +13,7 @@ from spsa_kernels.sampling.maths import (
     random_bits,
     subkey,
 )
-from spsa_kernels.sampling.vectors import Vector, load, load64, splat, sqrt, store, view, where
+from spsa_kernels.vectors import Vector, load, load64, splat, sqrt, store, view, where
 
 # Draws are made in a float32 array of four rows, each of at most BATCH values and some slack.
 BATCH = 1536

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spsa_kernels.jit import inline
-from spsa_kernels.sampling.vectors import Vector, load4, quads, shuffler
+from spsa_kernels.vectors import Vector, load4, quads, shuffler
 
 evens, odds = quads(0, 2, 4, 6), quads(1, 3, 5, 7)
 first_pair, second_pair = quads(0, 4, 1, 5), quads(2, 6, 3, 7)  # These undo `evens` and `odds`.

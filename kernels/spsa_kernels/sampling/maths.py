@@ -6,7 +6,7 @@ The polynomials are Chebyshev interpolants, good to about the last bit of a floa
 import numpy as np
 
 from spsa_kernels.jit import inline
-from spsa_kernels.sampling.vectors import Vector, convert, sqrt, view, where
+from spsa_kernels.vectors import Vector, convert, sqrt, view, where
 
 LN2 = 0.6931471805599453
 LANE_NUMBERS = np.arange(64, dtype=np.int32)

@@ -26,7 +26,7 @@ from spsa_kernels.sampling.gamma import (
 )
 from spsa_kernels.sampling.lanes import by_chain, by_word, evens, first_pair, odds, second_pair
 from spsa_kernels.sampling.maths import LANE_NUMBERS, exp, log, maximum, subkey
-from spsa_kernels.sampling.vectors import (
+from spsa_kernels.vectors import (
     Vector,
     convert,
     load,

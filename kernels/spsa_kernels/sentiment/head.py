@@ -4,7 +4,6 @@ import numpy as np
 
 from spsa_kernels.jit import inline, kernel
 from spsa_kernels.keys import find_slot
-from spsa_kernels.sampling.vectors import load, shuffler, splat, store, where
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.signals import (
     FLAGS,
@@ -16,6 +15,7 @@ from spsa_kernels.sentiment.signals import (
 )
 from spsa_kernels.text.codes import PUNCTUATION
 from spsa_kernels.text.negation import BARRIER
+from spsa_kernels.vectors import load, shuffler, splat, store, where
 
 NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into the key of a negated taught word.
 # In a text of several sentences, one without polarity counts this much and a strong one 1 more.

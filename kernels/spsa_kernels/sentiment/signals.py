@@ -4,10 +4,10 @@ import numpy as np
 
 from spsa_kernels.jit import inline, int64
 from spsa_kernels.keys import find_slot
-from spsa_kernels.sampling.vectors import convert, load8, splat, store
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.terms import phrase_code
 from spsa_kernels.text.negation import NEGATOR, advance_negation
+from spsa_kernels.vectors import convert, load8, splat, store
 
 BEFORE_CONTRAST, AFTER_CONTRAST = np.float32(0.55), np.float32(1.35)
 # Negation turns a listed score around and weakens it.
