@@ -9,7 +9,7 @@ from spsa.shards import LocalShards, Shards
 from spsa.text.corpus import Corpus, cut_rows, tokenize
 from spsa.text.vocabulary import offsets_of
 
-_MOST_TOKENS_PER_SHARD = 2_000_000  # Keeps each step short enough for Ctrl-C.
+_MOST_TOKENS_PER_SHARD = 8_000_000  # Keeps each step short enough for Ctrl-C.
 
 
 @dataclass

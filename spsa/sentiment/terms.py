@@ -20,7 +20,7 @@ from spsa_kernels.text.codes import PUNCTUATION
 # Pairs are made of the commonest words only, which bounds their number at any corpus size.
 _PAIRED_WORDS = 4096
 _FEWEST_PAIR_SIGHTINGS = 3
-_MOST_PAIRS = 300_000
+_MOST_PAIRS = 60_000  # More add no accuracy, and push the sampler out of the cache.
 _FEWEST_TOKENS_TO_PRUNE = 200
 
 

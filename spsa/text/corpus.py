@@ -16,8 +16,8 @@ from spsa_kernels.ragged import count_ids
 from spsa_kernels.text.scan import scan
 
 # Blocks this long keep the scanner's buffers in cache, and Ctrl-C prompt.
-_BLOCK_CHARACTERS = 500_000
-_BLOCK_TOKENS = 100_000
+_BLOCK_CHARACTERS = 200_000
+_BLOCK_TOKENS = 50_000
 _LEAST_WORK_PER_THREAD = 20_000
 
 
