@@ -65,7 +65,7 @@ def tokenized_words(text: str) -> list[str]:
 
 
 def plain_words(text: str, forms: WordForms) -> list[str] | None:
-    """What the tokenizer would give, where that is plain; loading it takes most of a second."""
+    """What the tokenizer would give, where that is plain; loading it takes longer than a search."""
     words: list[str] = []
     for piece in unicodedata.normalize("NFC", text.casefold()).replace("-", " ").split():
         if stem := forms.contractions.get(re.sub("n['’]t$", "nt", piece)):

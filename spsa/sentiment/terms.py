@@ -20,7 +20,8 @@ from spsa_kernels.text.codes import PUNCTUATION
 # Pairs are made of the commonest words only, which bounds their number at any corpus size.
 _PAIRED_WORDS = 4096
 _FEWEST_PAIR_SIGHTINGS = 3
-_MOST_PAIRS = 60_000  # More add no accuracy, and push the sampler out of the cache.
+# Rarer ones add no accuracy, and would push the sampler's tables out of the cache.
+_MOST_WORDS = _MOST_PAIRS = 60_000
 _FEWEST_TOKENS_TO_PRUNE = 200
 
 
@@ -99,7 +100,9 @@ def learn_terms(
     wanted = tally.counts >= min_count
     if not settings.head:  # The paper's models read words alone.
         wanted &= tally.vocabulary.kinds != PUNCTUATION
-    vocabulary = tally.vocabulary.take(order[wanted[order]])
+    vocabulary = tally.vocabulary.take(
+        order[wanted[order]][: _MOST_WORDS if settings.head else None]
+    )
     n_paired = min(len(vocabulary), _PAIRED_WORDS) if settings.bigrams else 0
     if listed is not None:
         vocabulary, _ = merge_vocabularies([vocabulary, listed])

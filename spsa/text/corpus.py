@@ -17,6 +17,7 @@ from spsa_kernels.text.scan import scan
 
 # Blocks this long keep the scanner's buffers in cache, and Ctrl-C prompt.
 _BLOCK_CHARACTERS = 200_000
+_PART_CHARACTERS = 8_000_000
 _BLOCK_TOKENS = 50_000
 _LEAST_WORK_PER_THREAD = 20_000
 
@@ -85,16 +86,22 @@ def tokenize(texts: Sequence[str], n_jobs: int | None = None, *, spans: bool = F
     >>> [corpus.vocabulary.words[token] for token in corpus.tokens]
     ['the', 'room', 'was', 'not', 'clean', '.', 'great', 'pool', '!']
     """
-    blocks = text_blocks(texts, n_jobs)
-    return concatenate(list(thread_map(lambda b: tokenize_block(b, spans=spans), blocks, n_jobs)))
+
+    def read(part: Sequence[str]) -> Corpus:
+        return concatenate([tokenize_block(block, spans=spans) for block in text_blocks(part, 1)])
+
+    # Two levels, so that most of the merging of vocabularies is done in parallel and in cache.
+    return concatenate(list(thread_map(read, text_blocks(texts, n_jobs, _PART_CHARACTERS), n_jobs)))
 
 
-def text_blocks(texts: Sequence[str], n_jobs: int | None) -> list[Sequence[str]]:
-    """At least one run of texts, each about a block long."""
+def text_blocks(
+    texts: Sequence[str], n_jobs: int | None, longest: int = _BLOCK_CHARACTERS
+) -> list[Sequence[str]]:
+    """At least one run of texts, each of about `longest` characters at most."""
     if len(texts) < 2:
         return [texts]
     offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    return [texts[start:stop] for start, stop in cut_rows(offsets, _BLOCK_CHARACTERS, n_jobs)]
+    return [texts[start:stop] for start, stop in cut_rows(offsets, longest, n_jobs)]
 
 
 def corpus_blocks(corpus: Corpus, n_jobs: int | None) -> list[Corpus]:

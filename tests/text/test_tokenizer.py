@@ -173,7 +173,7 @@ def test_the_corpus_does_not_depend_on_the_blocks(batch, cut):
 def test_threads_give_the_same_corpus(monkeypatch):
     batch = [f"Room {n} was fine. Zimmer{n % 50} war schön!" for n in range(3000)]
     whole = tokenize(batch, 1)
-    monkeypatch.setattr(corpus_module, "_BLOCK_CHARACTERS", 999)
+    monkeypatch.setattr(corpus_module, "_PART_CHARACTERS", 999)
     assert np.array_equal(tokenize(batch, 3).tokens, whole.tokens)
 
 
