@@ -4,8 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from spsa.analysis.folder import Analysis as Analysis
+    from spsa.analysis.pipeline import analyze as analyze
+    from spsa.analysis.search import search as search
+    from spsa.checking.evaluation import evaluate as evaluate
+    from spsa.checking.labelling import label as label
+    from spsa.checking.sheets import add_labels as add_labels
+    from spsa.checking.sheets import write_sheet as write_sheet
     from spsa.errors import FitWarning as FitWarning
     from spsa.errors import InputError as InputError
+    from spsa.orientation.estimators import OrientationScorer as OrientationScorer
+    from spsa.orientation.estimators import PMIScorer as PMIScorer
+    from spsa.sentiment.estimators import PSAClassifier as PSAClassifier
+    from spsa.sentiment.estimators import SPSAClassifier as SPSAClassifier
+    from spsa.sentiment.reviews import Reviews as Reviews
+    from spsa.sentiment.scores import Explanation as Explanation
     from spsa.storage import load as load
 
 # Imported on first use, so that the command line starts without NumPy, Numba or scikit-learn.

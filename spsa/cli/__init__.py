@@ -8,7 +8,6 @@ import sys
 import warnings
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import typer
@@ -55,8 +54,7 @@ def _with_plain_messages(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name in COMMANDS:
-    if find_spec(f"spsa.cli.{_name}"):
-        app.command(_name)(_with_plain_messages(import_module(f"spsa.cli.{_name}").command))
+    app.command(_name)(_with_plain_messages(import_module(f"spsa.cli.{_name}").command))
 
 
 def main() -> None:

@@ -48,7 +48,10 @@ def command(
 
 def print_findings(summary: dict[str, Any]) -> None:
     shares = summary["overall"]["shares"]
-    line = f"\n{summary['rows_used']:,} reviews, {sum(summary['sentences'].values()):,} sentences"
+    from spsa.tables.conventions import counted
+
+    n_sentences = sum(summary["sentences"].values())
+    line = f"\n{counted(summary['rows_used'], 'review')}, {counted(n_sentences, 'sentence')}"
     if shares["reviews"]:
         classes = ("negative", "neutral", "positive")
         line += ". Reviews read: " + ", ".join(f"{shares[c]['share']:.0%} {c}" for c in classes)

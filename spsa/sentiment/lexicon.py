@@ -18,6 +18,7 @@ class Lexicon:
     flags: np.ndarray  # (V,) int32, as in `layout`
     english: np.ndarray  # (V,) how far the word shows that the built-in lists cover its text
     phrases: list[tuple[list[int], np.ndarray]]  # the words of each, and its two scores
+    own: bool  # whether the user gave a list, which may be in any language
 
     def term_scores(self) -> np.ndarray:
         """(2 V, 2) the scores of plain and negated words."""
@@ -49,12 +50,13 @@ def bind_lists(lists: WordLists, vocabulary: Vocabulary, negation: bool) -> Lexi
     for name, bit in (bits | {"intensifier": layout.INTENSIFIER, "wish": layout.WISH}).items():
         flags[members(lists.cues.get(name, []))] |= bit
 
-    english_only = word_scores[:, layout.COVERED] != word_scores[:, layout.FOREIGN]
-    english = 0.5 * (english_only & (vocabulary.kinds == WORD))
+    english = np.zeros(len(vocabulary))
+    english[words[offsets[:-1][(lengths == 1) & lists.english]]] = 0.5
+    english[vocabulary.kinds != WORD] = 0
     english[members(NEGATORS)] = 0  # "No" is Spanish and Italian too.
     english[members(lists.cues.get("english", []))] = 1
     phrases = [
         (words[offsets[entry] : offsets[entry + 1]].tolist(), lists.scores[entry])
         for entry in np.flatnonzero(lengths > 1)
     ]
-    return Lexicon(word_scores, flags, english, phrases)
+    return Lexicon(word_scores, flags, english, phrases, lists.own)

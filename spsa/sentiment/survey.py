@@ -79,7 +79,7 @@ def survey_reviews(rated_terms: Shards, lexicon: Lexicon, has_reviews: bool) -> 
         return Survey(shards, foreignness, 0.0, "useless")
 
     shards, agreement = _cross_score(shards, n_terms)
-    ratings = _judge(agreement, covered)
+    ratings = _judge(agreement, covered, covered or lexicon.own)
     if ratings in ("reversed", "listed"):
         shards = shards.map(_reverse_ratings if ratings == "reversed" else _rate_by_lists)
         shards, agreement = _cross_score(shards, n_terms)
@@ -90,10 +90,10 @@ def survey_reviews(rated_terms: Shards, lexicon: Lexicon, has_reviews: bool) -> 
     return Survey(shards, foreignness, trust * discount, ratings)
 
 
-def _judge(agreement: Agreement, covered: bool) -> str:
+def _judge(agreement: Agreement, covered: bool, has_lists: bool) -> str:
     n, varied, listed, learned = agreement
-    fallback = "listed" if covered else "useless"
-    instead = " The word lists stand in for them." if covered else ""
+    fallback = "listed" if has_lists else "useless"
+    instead = " The word lists stand in for them." if has_lists else ""
     if not varied:
         if n > 1:
             _warn(f"All {n:,} ratings are the same, so they carry no signal.{instead}")

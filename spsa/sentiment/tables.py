@@ -108,6 +108,6 @@ def _phrases(
             if length < len(words):
                 table[rows[code], layout.PHRASE_CONTINUES] = 1
             prefix = len(terms.vocabulary) + rows[code]
-        table[rows[code], : layout.PHRASE_SCORE] = scores
+        np.copyto(table[rows[code], : layout.PHRASE_SCORE], scores, where=~np.isnan(scores))
     codes = np.concatenate([terms.pair_codes, np.array(added, np.uint64)])
     return codes, table[: len(codes)]

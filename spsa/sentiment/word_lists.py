@@ -22,6 +22,7 @@ from spsa_kernels.sentiment.layout import COVERED, FOREIGN
 
 _LISTS = Path(__file__).parent / "lists"
 _STRONGEST = 3.0
+_LONGEST_PICKED_LIST = 500
 # VADER scores up to 4 and TextBlob up to 1; both are trusted less than words picked for reviews.
 _VADER_WEIGHT, _TEXTBLOB_WEIGHT = 0.5, 1.3
 
@@ -32,8 +33,10 @@ class WordLists:
 
     entries: Corpus
     scores: np.ndarray  # (entries, 2) for the COVERED and the FOREIGN head; NaN for no score
+    english: np.ndarray  # (entries,) whether a general list holds it as an English opinion
     cues: dict[str, list[str]]
     general: bool  # whether the built-in English lists are among them
+    own: bool  # and whether any of the user's are
 
 
 def resolve_word_lists(word_lists: Any) -> bool | list[dict[str, float]]:
@@ -63,14 +66,23 @@ def _compile(general: bool, user_lists: list[dict[str, float]]) -> WordLists:
             _textblob() | _vader() | dict.fromkeys(NEGATORS, 0.0) | _scored("review_words.txt")
         )
         universal = _scored("symbols.txt")
+    covered, foreign = english | universal, dict(universal)
     for scores in user_lists:
         strongest = max(map(abs, scores.values())) or 1
-        universal |= {word: score * _STRONGEST / strongest for word, score in scores.items()}
-    unscored = FUNCTION_WORDS + [word for words in cues.values() for word in words]
-    table = np.full((len(unscored) + len(english) + len(universal), 2), np.nan, np.float32)
-    table[len(unscored) :, COVERED] = [*english.values(), *universal.values()]
-    table[len(table) - len(universal) :, FOREIGN] = list(universal.values())
-    return WordLists(tokenize([*unscored, *english, *universal], 1), table, cues, general)
+        scaled = {word: score * _STRONGEST / strongest for word, score in scores.items()}
+        foreign |= scaled
+        if len(scaled) > _LONGEST_PICKED_LIST:
+            # A lexicon that scores every word is mostly noise beside the general lists.
+            cut = np.quantile(np.abs(list(scaled.values())), 0.9)
+            scaled = {w: s for w, s in scaled.items() if abs(s) >= cut and w not in english}
+        covered |= scaled
+    cued = (word for words in cues.values() for word in words)
+    entries = list(dict.fromkeys([*FUNCTION_WORDS, *cued, *covered, *foreign]))
+    table = np.empty((len(entries), 2), np.float32)
+    for head, scores in ((COVERED, covered), (FOREIGN, foreign)):
+        table[:, head] = [scores.get(entry, np.nan) for entry in entries]
+    in_english = np.array([bool(english.get(entry)) for entry in entries])
+    return WordLists(tokenize(entries, 1), table, in_english, cues, general, bool(user_lists))
 
 
 def _user_list(source: Any) -> dict[str, float]:

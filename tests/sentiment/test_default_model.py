@@ -111,6 +111,28 @@ def test_a_users_word_list_adds_and_overrides(rated, tmp_path):
         assert found.tolist() == ["negative", "positive", "negative", "positive"]
 
 
+def test_a_lexicon_of_every_word_does_not_drown_the_general_lists(rated):
+    words = {word for text in rated[0] for word in text.lower().split() if word.isalpha()}
+    noise = dict(
+        zip(sorted(words), np.random.default_rng(0).uniform(-1, 1, len(words)), strict=True)
+    )
+    model = fit(reviews=Reviews(*rated), word_lists=noise | {"filthy": 1, "zorbly": -1})
+    assert model.predict(["Filthy.", "Zorbly."]).tolist() == ["negative", "negative"]
+
+
+def test_a_users_list_rates_reviews_in_another_language(rated):
+    own = dict(
+        zip(
+            foreign(["great", "lovely", "clean", "dirty", "rude", "noise"]),
+            [1] * 3 + [-1] * 3,
+            strict=True,
+        )
+    )
+    model = fit(reviews=Reviews(foreign(rated[0])), word_lists=own)
+    assert model.predict(foreign(["Lovely.", "Dirty."])).tolist() == ["positive", "negative"]
+    assert model.has_evidence(foreign(["The breakfast."]))
+
+
 def test_labels_teach_new_words_and_can_be_taken_back(rated, tmp_path):
     untaught = fit(reviews=Reviews(*rated)).model_
     examples = [f"The {thing} was grundy." for thing in ("bed", "bar", "pool", "lift")] * 3
