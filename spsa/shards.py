@@ -96,9 +96,7 @@ def add(left: Any, right: Any) -> Any:
 def thread_count(n_jobs: int | None) -> int:
     """Threads for `n_jobs`: None and -1 mean every core, -2 all but one."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise InputError(
-            f"n_jobs (--jobs) must be a non-zero whole number or None, not {n_jobs!r}."
-        )
+        raise InputError(f"n_jobs (--jobs) must be a whole number other than 0, not {n_jobs!r}.")
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

@@ -18,12 +18,9 @@ def lazy_on_dask(method: Method) -> Method:
     def dispatch(estimator: Any, X: Any) -> Any:
         if not is_dask(X):
             return method(estimator, X)
-        import dask
-
         on_worker = copy.copy(estimator).set_params(n_jobs=1)
-        meta = _answer(X._meta, estimator, method.__name__)
-        shared = dask.delayed(on_worker, traverse=False)
-        return X.map_partitions(_answer, shared, method.__name__, meta=meta)
+        answer = functools.partial(_answer, estimator=on_worker, method=method.__name__)
+        return X.map_partitions(answer, meta=answer(X._meta))
 
     return cast(Method, dispatch)
 

@@ -119,7 +119,8 @@ def plain_features(head, corpus):
     leans = pooled @ polarity_weights
     leans /= np.sqrt(1 + leans**2)
     attention = pooling.BASE_ATTENTION + np.maximum(leans, -pooling.COMPLAINT_ATTENTION * leans)
-    features = np.average(pooled, 0, attention) * len(pooled) ** pooling.AGREEMENT_POWER
+    features = np.average(pooled, 0, attention)
+    features[list(layout.OPINIONS)] *= len(pooled) ** pooling.AGREEMENT_POWER
     polarity = features @ polarity_weights
     sign = polarity / np.sqrt(1 + polarity**2)
     length = 1 - 4 * np.average(scales, 0, attention)

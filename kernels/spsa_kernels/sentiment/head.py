@@ -92,7 +92,7 @@ def score_texts(
             scores[text, label] = total if evidence[text] else _SCORES_WITHOUT_EVIDENCE[label]
         _softmax(scores[text], probabilities[text])
         if detailed:
-            _find_gains(found, polarity, head, gains, evidence[text])
+            _find_gains(found, polarity, head, gains, len(offsets) - 1, evidence[text])
             for sentence in range(len(offsets) - 1):
                 a, b = offsets[sentence] - start, offsets[sentence + 1] - start
                 _attribute(signals[a:b], pooled[sentence], gains, parts[start + a :], weights[a:b])
@@ -205,15 +205,17 @@ def _pool_text(pooled: np.ndarray, head: np.ndarray, features: np.ndarray) -> fl
     total = 0.0
     for sentence in range(len(pooled)):
         total += pooled[sentence, _ATTENTION]
-    gain = len(pooled) ** AGREEMENT_POWER if len(pooled) > 1 else 1.0
     for feature in range(layout.N_FEATURES):
         features[feature] = 0
     for sentence in range(len(pooled)):
         share = pooled[sentence, _ATTENTION] / total
-        pooled[sentence, _ATTENTION] = share * gain
+        pooled[sentence, _ATTENTION] = share
         for column in range(_N_POOLED):
             features[column] += pooled[sentence, _ATTENTION] * pooled[sentence, column]
         features[layout.LENGTH] += share * (1 - 4 * pooled[sentence, _SCALE])
+    if len(pooled) > 1:
+        for column in layout.OPINIONS:
+            features[column] *= len(pooled) ** AGREEMENT_POWER
     polarity = _polarity(features, head)
     features[layout.STRENGTH] = abs(polarity)
     features[layout.SIGN] = _squash(polarity)
@@ -226,7 +228,12 @@ def _pool_text(pooled: np.ndarray, head: np.ndarray, features: np.ndarray) -> fl
 
 @inline
 def _find_gains(
-    features: np.ndarray, polarity: float, head: np.ndarray, gains: np.ndarray, evidence: bool
+    features: np.ndarray,
+    polarity: float,
+    head: np.ndarray,
+    gains: np.ndarray,
+    n_sentences: int,
+    evidence: bool,
 ) -> None:
     """Each pooled feature's weight, with its share in the features that follow from it."""
     weaker = int(features[layout.LISTED_NEGATIVE] < features[layout.LISTED_POSITIVE])
@@ -242,6 +249,9 @@ def _find_gains(
         gains[layout.LISTED_POSITIVE + weaker, label] += head[layout.MIXED, label]
         for column in range(_N_POOLED):
             gains[column, label] *= evidence
+        if n_sentences > 1:
+            for column in layout.OPINIONS:
+                gains[column, label] *= n_sentences**AGREEMENT_POWER
 
 
 @inline

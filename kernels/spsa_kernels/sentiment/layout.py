@@ -16,6 +16,8 @@ ROW = 32  # Rows of signals are padded to two whole vectors.
 # The other features: the peaks of the first four signals, and what follows from the sums.
 FIRST_PEAK, N_PEAKS = N_SIGNALS, 4
 STRENGTH, SIGN, SATURATION, MIXED, LENGTH, BIAS, SEVERAL, N_FEATURES = range(29, 37)
+# The features that carry an opinion, as opposed to a manner of writing.
+OPINIONS = (*range(4), *range(PHRASE_POSITIVE, FIRST_CUE), *range(FIRST_PEAK, STRENGTH))
 
 # A head has a row per feature: three class weights, and the feature's part in the net polarity.
 POLARITY = 3
