@@ -19,7 +19,7 @@ _SENTENCES_PER_FILE = 250_000
 
 def main(
     data: sets.DataOption = None,
-    sentences: Annotated[int, typer.Option(help="How many to score.")] = 10_000_000,
+    sentences: Annotated[int, typer.Option(help="How many to score.")] = 20_000_000,
 ) -> None:
     """Time `predict` and `train` with and without --scheduler."""
     texts, stars = sets.speed_reviews(data, _REVIEWS)
@@ -45,7 +45,10 @@ def main(
         for n_workers in (1, 2):
             with connect("local", n_workers) as client:
                 rows.append(
-                    [f"{n_workers} workers", *costs("--scheduler", client.scheduler.address)]
+                    [
+                        ("one worker", "two workers")[n_workers - 1],
+                        *costs("--scheduler", client.scheduler.address),
+                    ]
                 )
         fitted = load(model)
 

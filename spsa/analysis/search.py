@@ -151,8 +151,8 @@ def _days(day: Day) -> tuple[np.datetime64, np.datetime64]:
     try:
         if re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
             span = np.datetime64(text)
-            following = span + np.timedelta64(1, np.datetime_data(span.dtype))
-    return span.astype("M8[D]"), following.astype("M8[D]") - np.timedelta64(1, "D")
+            following = span + np.ones((), span.dtype.str.replace("M8", "m8"))
+            return span.astype("M8[D]"), following.astype("M8[D]") - np.timedelta64(1, "D")
     except ValueError:
         pass
     raise InputError(f"{text!r} is no date; write it as 2024-03-15, 2024-03 or 2024.")

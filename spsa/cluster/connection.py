@@ -12,6 +12,7 @@ from spsa.errors import InputError
 from spsa.shards import thread_count
 
 _CONNECT_SECONDS = 5
+_TRIM_SETTING = "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_"
 _WORKER_WAIT_SECONDS = 30
 
 
@@ -20,12 +21,15 @@ def connect(address: str, n_jobs: int | None = None) -> Iterator[Any]:
     """A client of the scheduler at `address`; "local" starts `n_jobs` workers on loopback."""
     if find_spec("distributed") is None:
         raise InputError('--scheduler needs Dask. In the clone, run: pip install ".[dask]"')
+    import dask
     from distributed import Client, KilledWorker, LocalCluster
     from distributed.comm import CommClosedError
 
     with ExitStack() as stack:
         target = address
         if address == "local":
+            # Dask's setting makes glibc return every buffer at once, which is slow.
+            stack.enter_context(dask.config.set({_TRIM_SETTING: None}))
             cluster = LocalCluster(
                 n_workers=thread_count(n_jobs),
                 threads_per_worker=1,

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import os
 import re
 import sys
@@ -22,14 +23,8 @@ GZIP_START = b"\x1f\x8b"
 TABLE_SUFFIXES = frozenset(
     ".csv .tsv .tab .xlsx .xlsm .xls .ods .json .jsonl .ndjson .parquet .pq".split()
 )
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_CODE_PAGES = "cp1252 cp1250 cp1251 cp1253 gb18030 big5 cp932 cp949 mac_roman".split()
+# What spreadsheets save. Telling other code pages apart is guesswork, so they must be named.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 
 
 @dataclass
@@ -113,9 +108,6 @@ class Source:
         done = 0
         try:
             for chunk in chunks:
-                if not done:
-                    marked = (name for mark, name in _MARKS.items() if chunk.startswith(mark))
-                    self.encoding = next(marked, self.encoding)
                 # ASCII says nothing about the encoding, so the choice waits for other bytes.
                 if self.encoding is None and not (chunk.isascii() and b"\0" not in chunk):
                     self.encoding = _detect_encoding(chunk, self.name)
@@ -189,26 +181,17 @@ def _unix_lines(block: bytes) -> bytes:
 
 
 def _detect_encoding(chunk: bytes, name: str) -> str:
-    text, n_bytes = codecs.utf_8_decode(chunk, "ignore", len(chunk) < BLOCK_BYTES)
-    n_invalid = n_bytes - len(text.encode())
-    wide = chunk.count(0) * 50 > len(chunk)
-    # Mostly valid UTF-8 is damaged UTF-8: reading it as a code page would garble every accent.
-    if not wide and n_invalid <= len(text) - len(text.encode("ascii", errors="ignore")):
-        return "utf-8"
     from charset_normalizer import from_bytes
 
-    if not wide:
-        # The library samples a few places, which would miss the rare accents of English text.
-        lines = [line for line in chunk.splitlines() if not line.isascii()]
-        chunk = b"\n".join(lines[:-1] if len(lines) > 100 else lines)
-    candidates = ["utf_16_le", "utf_16_be"] if wide else _CODE_PAGES
-    matches = from_bytes(chunk, cp_isolation=candidates)
-    if not matches:
-        raise InputError(f"{name} is not text in a known encoding. If it is text, give --encoding.")
-    # Latin code pages often read equally well. The commoner one is then the likelier.
-    plausible = [match for match in matches if match.chaos <= matches[0].chaos + 0.03]
-    fitting = {alias for match in plausible for alias in match.could_be_from_charset}
-    if "cp1252" in fitting:
-        return "cp1252"
-    best = max(plausible, key=lambda m: (m.coherence, -m.chaos, -candidates.index(m.encoding)))
-    return codecs.lookup(best.encoding).name
+    end = len(chunk)
+    while len(chunk) == BLOCK_BYTES and end > 4 and chunk[end - 1] > 127:
+        end -= 4  # A block may end inside a character.
+    matches = from_bytes(
+        chunk[:end], cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Valid Unicode is taken however odd it looks; nearly any bytes are valid Windows-1252.
+    for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
+        wide = chunk.count(0) * 8 > len(chunk) and not match.byte_order_mark
+        if (match.encoding != "cp1252" or match.chaos < 0.2) and not wide:
+            return codecs.lookup(match.encoding).name
+    raise InputError(f"{name} is not text in a known encoding. If it is text, give --encoding.")

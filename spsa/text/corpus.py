@@ -21,6 +21,10 @@ _PART_CHARACTERS = 8_000_000
 _BLOCK_TOKENS = 50_000
 _LEAST_WORK_PER_THREAD = 20_000
 
+# Once glibc has freed a buffer this large it keeps smaller ones for reuse. Otherwise every block's
+# buffers are mapped afresh, and the page faults take a fifth of the time.
+np.empty(24 << 20, np.uint8)
+
 
 @dataclass(eq=False)
 class Corpus:

@@ -17,7 +17,7 @@ def test_scores_match_scikit_learn(pairs):
     labels, answers = np.array(pairs).T
     confusion = metrics.confusion_matrix(labels, answers, labels=[0, 1, 2])
     precision, recall, _, _ = metrics.precision_recall_fscore_support(
-        labels, answers, labels=[0, 1, 2], zero_division=np.nan
+        labels, answers, labels=[0, 1, 2], average=None, zero_division=np.nan
     )
     np.testing.assert_allclose(bootstrap.precision(confusion), precision)
     np.testing.assert_allclose(bootstrap.recall(confusion), recall)

@@ -32,7 +32,6 @@ SAVED_AS = {
     "space after comma": table(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "BOM": table().encode("utf-8-sig"),
     "UTF-16": table("\t").encode("utf-16"),
-    "UTF-16 without BOM": table("\t").encode("utf-16-le"),
     "UTF-32": table().encode("utf-32"),
     "Windows-1252": table(";").encode("cp1252"),
     "CRLF": table().replace("\n", "\r\n"),
@@ -65,6 +64,18 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, way, name):
         ("cp1252", ["Não gostei da localização.", "Ótimo café da manhã."]),
         ("cp1252", ["La camera è pulita.", "Non ci tornerò più."]),
         ("cp1252", ["Værelset var dårligt.", "Søde folk på hotellet."]),
+    ],
+)
+def test_windows_1252_is_recognised_and_named(read, encoding, texts):
+    found = read(table(rows=[("text", "rating"), *((t, 3) for t in texts)]).encode(encoding))
+    assert found.texts == texts
+    assert "give --encoding" in found.describe()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "texts"),
+    [
+        ("utf-16-le", ["No byte-order mark."]),
         ("mac_roman", ["Très bon séjour, à côté de la gare.", "It wasn’t clean."]),
         ("cp1250", ["Śniadanie było świetne, obsługa miła.", "Łóżko twarde, głośno, zły wybór."]),
         ("cp1251", ["Номер был очень чистый и светлый.", "Завтрак ужасный, персонал грубый."]),
@@ -72,10 +83,18 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, way, name):
         ("cp932", ["部屋はとてもきれいでした。", "朝食がおいしくなかったです。"]),
     ],
 )
-def test_code_pages_are_recognised_and_named(read, encoding, texts):
-    found = read(table(rows=[("text", "rating"), *((t, 3) for t in texts)]).encode(encoding))
-    assert found.texts == texts
-    assert "give --encoding" in found.describe()
+def test_other_code_pages_must_be_named(read, encoding, texts):
+    content = table(rows=[("text", "rating"), *((t, 3) for t in texts)]).encode(encoding)
+    with pytest.raises(InputError, match="give --encoding"):
+        read(content)
+    assert read(content, encoding=encoding).texts == texts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_the_first_block_may_end_inside_a_character(read, encoding, shift):
+    texts = ["a" * (1 + shift)] + ["房间很干净😍" * 50] * 3500
+    assert read("\n".join(["text", *texts]).encode(encoding)).texts == texts
 
 
 def test_the_encoding_can_be_given(read):
@@ -88,7 +107,7 @@ def test_the_first_accent_may_come_late(read):
 
 
 def test_damaged_utf8_is_not_taken_for_a_code_page(read):
-    with pytest.raises(InputError, match="not valid utf-8 text near byte 22"):
+    with pytest.raises(InputError, match="not text in a known encoding"):
         read("text\nTrès déçu\ncaf".encode() + b"e\xc3\nGood\n")
 
 
