@@ -33,6 +33,7 @@ def connect(address: str, n_jobs: int | None = None) -> Iterator[Any]:
             cluster = LocalCluster(
                 n_workers=thread_count(n_jobs),
                 threads_per_worker=1,
+                env={"POLARS_MAX_THREADS": "1"},  # Or every worker starts a thread per core.
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",
                 scheduler_kwargs={"dashboard": False},
@@ -46,6 +47,8 @@ def connect(address: str, n_jobs: int | None = None) -> Iterator[Any]:
                 f"Cannot reach a Dask scheduler at {address}. Check the address and that"
                 f" `dask scheduler` is running, or give --scheduler local. ({error})"
             ) from None
+        # On one machine nothing stands between the client and the workers, so skip the relay.
+        client.direct_to_workers = "://127.0.0.1:" in client.scheduler.address
         _check_workers(client, address)
         try:
             yield client

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from spsa.cluster.reviews import ClusterReviews
@@ -52,7 +53,7 @@ def score_on_workers(
     format: str,
     tally: Tally,
     advance: Callable[[float], None],
-) -> Iterator[pl.DataFrame | bytes]:
+) -> Iterator[pl.DataFrame | np.ndarray]:
     """Batches for `write_batches`, in order. Few tasks run ahead, so that memory stays bounded."""
     columns = output_columns(found, with_text)
     extras = dict.fromkeys(found[0].extras if found else (), pl.lit(""))
@@ -94,5 +95,7 @@ def _score(
     model, columns, format = job
     tally = Tally()
     frames = (tally.add(score_batch(b, model)).select(columns) for b in rows_to_score([partition]))
-    # Encoding here leaves the one process that writes the file next to nothing to do.
-    return tally, [frame if format == "parquet" else encode(frame, format) for frame in frames]
+    if format == "parquet":
+        return tally, list(frames)
+    # Encoded here, and sent as arrays that need no pickling, to spare the one process that writes.
+    return tally, [np.frombuffer(encode(frame, format), np.uint8) for frame in frames]

@@ -79,7 +79,7 @@ def write_batches(
 ) -> None:
     """Write one or more frames of one schema to `path`, atomically, or to standard output.
 
-    In a text format, all but the first may come as bytes from `encode`.
+    In a text format, all but the first may come as buffers from `encode`.
     """
     format = output_format(path, format)
     with ExitStack() as stack:
@@ -90,7 +90,7 @@ def write_batches(
         if str(path).lower().endswith(".gz"):
             file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
         for index, frame in enumerate(frames):
-            if not isinstance(frame, bytes):
+            if isinstance(frame, pl.DataFrame):
                 frame = encode(frame, format, header=index == 0, bom=path is not None)
             file.write(frame)
         file.flush()
