@@ -31,7 +31,6 @@ ABLATIONS = {
     "no negation or contrast": {"negation": False},
     "no bigrams": {"bigrams": False},
     "no star-noise refinement": {"refine": False},
-    "no word lists": {"word_lists": False},
 }
 PARTS = ("default", "peers", "ablations", "curves", "folds")
 
@@ -59,7 +58,9 @@ class Protocol:
         model = train(
             Settings(random_state=0, **dict(switches)), reviews=self.reviews(domain, n, stars)
         )
-        return heads.with_weights(model, self.weights(*switches)[domain])
+        # One set of heads serves with and without word lists.
+        shaping = [switch for switch in switches if switch[0] != "word_lists"]
+        return heads.with_weights(model, self.weights(*shaping)[domain])
 
     def taught(self, name, X, y, n_reviews=sets.PAPER_REVIEWS, stars=True, **switches):
         domain = sets.SETS[name]
@@ -134,7 +135,7 @@ def calibration_error(labels: np.ndarray, probabilities: np.ndarray, bins: int =
 
 def _peer_rows(protocol: Protocol, transformers: bool, paper_sweeps: int):
     schedule = {"burn_in": paper_sweeps // 2, "n_sweeps": paper_sweeps, "random_state": 0}
-    bigram_svm = lambda: SVMClassifier(ngram_range=(1, 2))  # noqa: E731
+    bigram_svm = lambda: SVMClassifier(ngram_range=(1, 2), class_weight="balanced")  # noqa: E731
     peers = {
         "S-PSA as published": (lambda: SPSAClassifier.paper(**schedule), True),
         "TF-IDF + SVM, sentences and reviews": (bigram_svm, True),
@@ -153,13 +154,19 @@ def _peer_rows(protocol: Protocol, transformers: bool, paper_sweeps: int):
 
 def _ablation_rows(protocol: Protocol):
     for title, switches in {"default": {}, **ABLATIONS}.items():
-        method = protocol.ours(**switches)
-        yield title, protocol.row("", method, 0)[-1], protocol.row("", method)[-1]
+        methods = protocol.ours(**switches), protocol.ours(**switches, word_lists=False)
+        yield title, *(protocol.row("", method, n)[-1] for method in methods for n in (0, 192))
     headless = protocol.estimator(lambda: SPSAClassifier(head=False, random_state=0))
-    yield "no head", protocol.row("", headless, 0)[-1], protocol.row("", headless)[-1]
+    yield "no head", protocol.row("", headless, 0)[-1], protocol.row("", headless)[-1], "", ""
     unrated = protocol.ours(stars=False)
-    yield "reviews without stars", protocol.row("", unrated, 0)[-1], protocol.row("", unrated)[-1]
-    yield "no reviews", "", protocol.row("", protocol.ours(n_reviews=0))[-1]
+    yield (
+        "reviews without stars",
+        protocol.row("", unrated, 0)[-1],
+        protocol.row("", unrated)[-1],
+        "",
+        "",
+    )
+    yield "no reviews", "", protocol.row("", protocol.ours(n_reviews=0))[-1], "", ""
 
 
 def _curve_rows(protocol: Protocol):
@@ -189,7 +196,15 @@ def main(
         print_table("Peers, 192 labels", header, _peer_rows(protocol, transformers, paper_sweeps))
     if "ablations" in parts:
         print_table(
-            "Ablations", ["mean macro-F1", "no labels", "192 labels"], _ablation_rows(protocol)
+            "Ablations",
+            [
+                "mean macro-F1",
+                "no labels",
+                "192 labels",
+                "no lists or labels",
+                "no lists, 192 labels",
+            ],
+            _ablation_rows(protocol),
         )
     if "curves" in parts:
         print_table("Curves", ["reviews \\ labels", 0, 50, 192, 800], _curve_rows(protocol))
