@@ -28,7 +28,7 @@ from spsa_kernels.sentiment.layout import COVERED, FOREIGN
 _LEAST_ENGLISH_SHARE = 0.08  # of a review's tokens; English reviews have about a quarter
 _WEAKEST_CORRELATION = 0.1
 _SOUND_CORRELATION = 0.45  # between word lists and real ratings it is about 0.6
-_FEWEST_FOREIGN_REVIEWS_TO_JUDGE = 200
+_FEWEST_REVIEWS_TO_JUDGE, _FEWEST_FOREIGN_REVIEWS_TO_JUDGE = 20, 200
 
 
 @dataclass
@@ -107,7 +107,7 @@ def _judge(agreement: Agreement, covered: bool, has_lists: bool) -> str:
         return "reversed"
     shown = max(learned - 4 * error, (listed - 3 * error) * covered) > 0
     enough = (
-        listed + 2 * error < _SOUND_CORRELATION
+        listed + 2 * error < _SOUND_CORRELATION and n >= _FEWEST_REVIEWS_TO_JUDGE
         if covered
         else n >= _FEWEST_FOREIGN_REVIEWS_TO_JUDGE
     )
