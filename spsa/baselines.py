@@ -10,7 +10,6 @@ from functools import cache
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
@@ -19,16 +18,24 @@ from sklearn.utils.validation import check_is_fitted
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from spsa.errors import InputError
-from spsa.sentiment.labels import NEGATIVE, NEUTRAL, POSITIVE, encode_labels, find_coding
+from spsa.sentiment.labels import (
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    check_one_label_each,
+    encode_labels,
+    find_coding,
+)
 from spsa.sentiment.reviews import Reviews
 from spsa.text.corpus import tokenize
+from spsa.text.estimator import TextClassifier
 from spsa.text.function_words import negated_tokens
 from spsa.text.inputs import as_list, as_texts
 
 WordList = Mapping[str, float]
 
 
-class _Baseline(ClassifierMixin, BaseEstimator):
+class _Baseline(TextClassifier):
     """Turns labels into the codes 0, 1 and 2 that subclasses work in, and back."""
 
     classes: Any
@@ -36,8 +43,8 @@ class _Baseline(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any = None, y: Any = None, reviews: Reviews | None = None) -> Self:
         texts = [] if X is None else as_texts(X, "X")
         labels = [] if y is None else as_list(y, "y")
-        if y is not None and len(labels) != len(texts):
-            raise InputError(f"There are {len(texts):,} sentences but {len(labels):,} labels.")
+        if y is not None:
+            check_one_label_each(len(texts), len(labels))
         if reviews is not None and not isinstance(reviews, Reviews):
             raise InputError("reviews must be a Reviews, as in reviews=Reviews(texts, stars).")
         coding = find_coding(labels, self.classes)
@@ -49,11 +56,6 @@ class _Baseline(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         texts = as_texts(X, "X")
         return self.classes_[self._codes(texts)] if texts else self.classes_[:0]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
     def _learn(self, texts: list[str], codes: np.ndarray, reviews: Reviews) -> None:
         pass

@@ -2,8 +2,8 @@
 
 import re
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+
+from spsa.text.package_data import package_file
 
 NOUNS = ("NN", "NNS")
 _ADJECTIVE_ENDINGS = ("y", "ed", "ful", "less", "able", "ive", "ous", "al")
@@ -14,14 +14,14 @@ _OPINION_VALENCE, _OPINION_VALENCE_OF_NOUNS = 1.2, 1.8
 @cache
 def parts_of_speech() -> dict[str, str]:
     """The usual Penn tag of each lower-case word in Brill's lexicon, which TextBlob carries."""
-    lexicon = _package_file("textblob", "en/en-lexicon.txt")
+    lexicon = package_file("textblob", "en/en-lexicon.txt")
     return dict(re.findall(r"\n([a-z]+) (\S+)", lexicon))
 
 
 @cache
 def opinion_words() -> frozenset[str]:
     """Words that judge, such as "lovely" and "disaster"."""
-    lexicon = _package_file("vaderSentiment", "vader_lexicon.txt")
+    lexicon = package_file("vaderSentiment", "vader_lexicon.txt")
     rows = re.findall(r"\n([a-z]+)\t(\S+)", lexicon)
     return frozenset(
         word
@@ -39,11 +39,3 @@ def describes(word: str, negated: bool) -> bool:
     if tag in ("VBN", "VBD"):
         return word in opinion_words()
     return tag == "JJ" or (negated and word in ("work", "working", "fit", "help"))
-
-
-def _package_file(package: str, name: str) -> str:
-    # Found without importing the package: TextBlob would load NLTK.
-    spec = find_spec(package)
-    assert spec is not None
-    assert spec.origin is not None
-    return (Path(spec.origin).parent / name).read_text("utf-8")

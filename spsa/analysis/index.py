@@ -10,10 +10,11 @@ import numpy as np
 
 from spsa.analysis.word_forms import WordForms
 from spsa.files import replacing
+from spsa.sentiment.labels import CLASSES
 
 # A verdict is one of these or, where the model knows none of the words, NO_EVIDENCE.
-NEGATIVE, NEUTRAL, POSITIVE, NO_EVIDENCE = range(4)
-VERDICTS = ("negative", "neutral", "positive", "no evidence")
+VERDICTS = (*CLASSES, "no evidence")
+NEGATIVE, NEUTRAL, POSITIVE, NO_EVIDENCE = range(len(VERDICTS))
 
 
 class Texts(Sequence[str]):

@@ -12,7 +12,7 @@ import numpy as np
 from spsa.analysis.folder import Analysis
 from spsa.errors import InputError
 from spsa.files import replacing
-from spsa.sentiment.labels import CLASSES, encode_labels
+from spsa.sentiment.labels import CLASSES, check_one_label_each, encode_labels
 from spsa.tables.labels import LabelTable, read_labels
 from spsa.text.inputs import as_texts
 
@@ -113,8 +113,7 @@ def as_label_table(source: Any) -> LabelTable | None:
     if len(source) != 2:
         raise InputError("labels must be a file, a frame or a pair (sentences, labels).")
     texts, codes = as_texts(source[0], "sentences"), encode_labels(source[1])
-    if len(texts) != len(codes):
-        raise InputError(f"There are {len(texts):,} sentences but {len(codes):,} labels.")
+    check_one_label_each(len(texts), len(codes))
     answers = [Answer(text, CLASSES[code], True) for text, code in zip(texts, codes, strict=True)]
     return _table(answers, "labels")
 

@@ -15,7 +15,7 @@ from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import encode
-from spsa.tables.partitions import Partition, partitions
+from spsa.tables.partitions import Partition, common_scale, partitions
 from spsa.tables.predictions import Tally, output_columns, rows_to_score, score_batch
 
 MAX_TEXT_FILE_BYTES = 2**30
@@ -41,7 +41,7 @@ def cluster_partitions(
 
 
 def read_on_workers(client: Any, found: Sequence[Partition]) -> ClusterReviews:
-    scale = next(filter(None, (partition.conventions.scale for partition in found)), None)
+    scale = common_scale(found)
     return ClusterReviews(client, _placed(client, found).map(_read, scale).futures, scale)
 
 

@@ -7,7 +7,6 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -19,10 +18,11 @@ from spsa.orientation.lexicon import Lexicon
 from spsa.orientation.phrases import Tagger
 from spsa.orientation.pmi import Hits, count_hits
 from spsa.text.corpus import Corpus, tokenize
-from spsa.text.inputs import as_texts
+from spsa.text.estimator import TextClassifier
+from spsa.text.inputs import as_texts, check_whole
 
 
-class _Scorer(ClassifierMixin, BaseEstimator):
+class _Scorer(TextClassifier):
     """What follows from a fitted `model_` and from `_score_texts`."""
 
     _model_type: Any
@@ -81,7 +81,6 @@ class _Scorer(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array, tags.input_tags.string = False, True
         tags.target_tags.required = tags.classifier_tags.multi_class = False
         return tags
 
@@ -240,8 +239,8 @@ class PMIScorer(_Scorer):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Count hits in the texts `X`; `y` is ignored."""
         seeds = settings.seed_lists(self.positive_seeds, self.negative_seeds)
-        settings.check_whole("near", self.near)
-        settings.check_whole("min_hits", self.min_hits)
+        check_whole("near", self.near)
+        check_whole("min_hits", self.min_hits)
         settings.check_tagger(self.tagger)
         if not (isinstance(self.smoothing, Real) and 0 < self.smoothing < math.inf):
             raise InputError(f"smoothing must be a number above zero, not {self.smoothing!r}.")

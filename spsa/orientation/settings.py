@@ -1,13 +1,12 @@
 """The parameters of `OrientationScorer`, without scikit-learn."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 from spsa.errors import InputError
 from spsa.orientation.phrases import Tagger
 from spsa.shards import thread_count
-from spsa.text.inputs import as_texts
+from spsa.text.inputs import as_texts, check_whole
 
 POSITIVE_SEEDS = ("excellent",)
 NEGATIVE_SEEDS = ("poor",)
@@ -58,11 +57,6 @@ class Settings:
         check_tagger(self.tagger)
         seed_lists(self.positive_seeds, self.negative_seeds)
         thread_count(self.n_jobs)
-
-
-def check_whole(name: str, value: Any, least: int = 1) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def check_saved(name: str, value: Any) -> None:

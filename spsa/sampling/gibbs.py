@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from spsa.sampling.chains import Chains
 from spsa.sampling.diagnostics import R_HAT_LIMIT, Diagnostics
 from spsa.sampling.shard_steps import Documents
 from spsa.shards import Shards
+from spsa.text.inputs import check_whole
 
 __all__ = ["Documents", "Posterior", "Schedule", "sample_posterior"]
 
@@ -39,8 +40,7 @@ class Schedule:
             value = getattr(self, name)
             if value is None and name in ("burn_in", "n_sweeps"):
                 continue
-            if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-                raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+            check_whole(name, value, least)
             setattr(self, name, int(value))
 
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from spsa import storage
@@ -18,10 +16,11 @@ from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.scores import Explanation, Scores
 from spsa.sentiment.settings import PAPER_MODEL, PAPER_SCHEDULE, Settings
 from spsa.sentiment.training import train
+from spsa.text.estimator import TextClassifier
 from spsa.text.inputs import as_list
 
 
-class _Classifier(ClassifierMixin, BaseEstimator):
+class _Classifier(TextClassifier):
     n_jobs: int | None
     classes: Any
 
@@ -119,12 +118,6 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         model = SentimentModel.from_stored(stored)
         estimator = cls(**{name: getattr(model.settings, name) for name in cls().get_params()})
         return estimator._adopt(model, stored.header.get("classes", CLASSES))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = tags.input_tags.one_d_array = True
-        tags.input_tags.two_d_array = False
-        return tags
 
 
 class SPSAClassifier(Settings, _Classifier):

@@ -42,9 +42,13 @@ def encode_labels(labels: Any, classes: Sequence[Any] | None = None) -> np.ndarr
 def class_codes(labels: Any, n_sentences: int) -> np.ndarray:
     """Labels for the plain model, which takes names, or codes from 0 to 2, one per sentence."""
     labels = as_list(labels, "labels")
-    if len(labels) != n_sentences:
-        raise InputError(f"There are {n_sentences:,} sentences but {len(labels):,} labels.")
+    check_one_label_each(n_sentences, len(labels))
     return encode_labels(labels, None if labels and isinstance(labels[0], str) else (0, 1, 2))
+
+
+def check_one_label_each(n_sentences: int, n_labels: int) -> None:
+    if n_labels != n_sentences:
+        raise InputError(f"There are {n_sentences:,} sentences but {n_labels:,} labels.")
 
 
 def _stated_coding(classes: Sequence[Any]) -> tuple[Any, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 from spsa.errors import InputError
 from spsa.sampling.gibbs import Schedule
 from spsa.shards import thread_count
-from spsa.text.inputs import as_numbers
+from spsa.text.inputs import as_numbers, check_whole
 
 _GAMMA_LIMIT = 10 / 3
 PAPER_SCHEDULE: dict[str, Any] = {"n_chains": 3, "burn_in": 2500, "n_sweeps": 5000, "thin": 2}
@@ -73,8 +73,7 @@ def check_settings(settings: Settings) -> None:
     gamma_per_row(settings.review_gamma, "review_gamma", 0)
     if isinstance(settings.sentence_gamma, Real):
         gamma_per_row(settings.sentence_gamma, "sentence_gamma", 0)
-    if not isinstance(settings.min_count, Integral) or settings.min_count < 1:
-        raise InputError(f"min_count must be a whole number from 1 up, not {settings.min_count!r}.")
+    check_whole("min_count", settings.min_count)
     for name in ("graded_stars", "negation", "bigrams", "sampler", "head", "refine"):
         if not isinstance(getattr(settings, name), bool | np.bool_):
             raise InputError(f"{name} must be True or False, not {getattr(settings, name)!r}.")

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from spsa.errors import InputError
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.function_words import CONCESSIONS, CONTRASTS, FUNCTION_WORDS, NEGATORS
 from spsa.text.inputs import as_texts
+from spsa.text.package_data import package_file
 from spsa_kernels.sentiment.layout import COVERED, FOREIGN
 
 _LISTS = Path(__file__).parent / "lists"
@@ -122,24 +122,16 @@ def _scored(name: str) -> dict[str, float]:
     return inflected | written
 
 
-def _package_file(package: str, name: str) -> str:
-    # Importing TextBlob would load NLTK, which takes longer than a fit.
-    spec = find_spec(package)
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError(f"spsa reads a word list from {package}, which is not installed.")
-    return (Path(spec.origin).parent / name).read_text(encoding="utf-8")
-
-
 def _vader() -> dict[str, float]:
     # Shorter entries are emoticons and chat shorthand, which clash with ordinary text.
-    text = _package_file("vaderSentiment", "vader_lexicon.txt")
+    text = package_file("vaderSentiment", "vader_lexicon.txt")
     found = re.findall(r"(?m)^([a-z]{3,})\t(\S+)", text)
     return {word: _VADER_WEIGHT * float(score) for word, score in found}
 
 
 def _textblob() -> dict[str, float]:
     senses = defaultdict(list)
-    text = _package_file("textblob", "en/en-sentiment.xml")
+    text = package_file("textblob", "en/en-sentiment.xml")
     for word, score in re.findall(r'<word form="([a-z]{3,})".*? polarity="([^"]+)"', text):
         senses[word].append(float(score))
     return {word: _TEXTBLOB_WEIGHT * sum(scores) / len(scores) for word, scores in senses.items()}

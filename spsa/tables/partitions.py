@@ -13,6 +13,7 @@ from spsa.tables.conventions import Conventions, Survey, settle, survey
 from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
+from spsa.tables.ratings import Scale
 from spsa.tables.table import EMPTY, PROBLEM, ROW, SAMPLE_ROWS, Cells, Table
 from spsa.text.inputs import MAX_TEXT_CHARACTERS
 
@@ -161,6 +162,11 @@ def partitions(
     if not any(partition.columns.rating or partition.columns.date for partition in found):
         return found
     return settled(found, list(map_function(survey_partition, found)), choices)[0]
+
+
+def common_scale(found: Sequence[Partition]) -> Scale | None:
+    """The scale that settled partitions give their ratings on; None if no file is rated."""
+    return next((part.conventions.scale for part in found if part.conventions.scale), None)
 
 
 def survey_partition(partition: Partition) -> Survey:

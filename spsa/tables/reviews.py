@@ -12,7 +12,7 @@ from spsa.errors import InputError
 from spsa.tables.columns import Columns
 from spsa.tables.conventions import counted, survey
 from spsa.tables.options import ALL_ROLES, ReadOptions
-from spsa.tables.partitions import EMPTY_ROW, Partition, find_partitions, settled
+from spsa.tables.partitions import EMPTY_ROW, Partition, common_scale, find_partitions, settled
 from spsa.tables.ratings import Scale, scale_text
 
 _BLANK = {"rating": pl.Float64, "date": pl.Date, "group": pl.String}
@@ -111,7 +111,7 @@ def read_reviews(
     if n_empty := rows.height - used.height - skipped.height:
         notes.append(f"{counted(n_empty, 'empty row')} not counted")
     n_unrated = used["rating"].null_count()
-    scale = next((p.conventions.scale for p in found if p.conventions.scale), None)
+    scale = common_scale(found)
     if n_unrated == used.height:
         scale = None
     elif n_unrated:

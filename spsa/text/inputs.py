@@ -1,6 +1,7 @@
-"""Columns as callers pass them: lists, arrays, and pandas or polars columns."""
+"""Checks on what callers pass: numbers, lists, arrays, and pandas or polars columns."""
 
 from collections.abc import Iterable, Mapping, Set
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,11 @@ def as_list(column: Any, name: str) -> list[Any]:
         if hasattr(column, method):
             return getattr(column, method)()
     return list(column)
+
+
+def check_whole(name: str, value: Any, least: int = 1) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def is_dask(column: Any) -> bool:
