@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import data as sets
+from spsa.core.classes import encode_labels
 from spsa.sentiment import built_in_heads
 from spsa.sentiment.built_in_heads import KINDS, LEARNED_FEATURES, assemble_heads
-from spsa.sentiment.labels import encode_labels
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings

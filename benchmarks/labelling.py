@@ -15,7 +15,7 @@ from benchmarks import data as sets
 from benchmarks import heads
 from benchmarks.measure import best_seconds, print_table
 from benchmarks.picking import STRATEGIES
-from spsa.sentiment.labels import CLASSES, encode_labels
+from spsa.core.classes import CLASSES, encode_labels
 from spsa.sentiment.settings import Settings
 from spsa.sentiment.training import train
 from spsa.text.corpus import tokenize

@@ -17,8 +17,8 @@ from benchmarks.data import PAPER_REVIEWS, RESULTS, DataOption, OutOption, requi
 from benchmarks.data import reviews as read_reviews
 from benchmarks.measure import print_table
 from spsa import FitWarning, PSAClassifier, Reviews, SPSAClassifier, baselines
-from spsa.checking import bootstrap
-from spsa.sentiment.labels import CLASSES
+from spsa.core.classes import CLASSES
+from spsa.evaluation import bootstrap
 
 N_SENTENCES = 240
 N_FOLDS = 5
@@ -69,7 +69,7 @@ CLAIMS = (
 
 
 class Result(NamedTuple):
-    """Stacks of confusion matrices (see `spsa.checking.bootstrap`), and the fits' doubts."""
+    """Stacks of confusion matrices (see `spsa.evaluation.bootstrap`), and the fits' doubts."""
 
     folds: np.ndarray
     others: np.ndarray

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
-from spsa.sentiment.labels import CLASSES
+from spsa.core.classes import CLASSES
 
 NAMES = np.array(CLASSES)
 

@@ -20,11 +20,11 @@ from benchmarks import sampler_peers as peers
 from benchmarks.data import PAPER_REVIEWS, DataOption, speed_reviews, speed_sentences
 from benchmarks.measure import best_seconds, print_table, process_cost
 from benchmarks.sampler_workloads import ALPHA, Workload, anchored, published
-from spsa.errors import FitWarning
+from spsa.core.classes import CLASSES
+from spsa.core.errors import FitWarning
 from spsa.sampling import diagnostics
 from spsa.sampling.chains import Chains
 from spsa.sampling.gibbs import Schedule, sample_posterior
-from spsa.sentiment.labels import CLASSES
 from spsa.sentiment.settings import PAPER_SCHEDULE
 
 PAPER = Schedule(**PAPER_SCHEDULE)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spsa.core.shards import LocalShards
 from spsa.sampling.gibbs import Documents
 from spsa.sentiment.priors import graded_shares
-from spsa.shards import LocalShards
 from spsa.text.corpus import even_runs, tokenize
 from spsa_kernels.ragged import drop_missing
 from spsa_kernels.text.codes import PUNCTUATION

@@ -4,41 +4,49 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spsa.analysis.folder import Analysis as Analysis
-    from spsa.analysis.pipeline import analyze as analyze
-    from spsa.analysis.search import search as search
-    from spsa.checking.evaluation import evaluate as evaluate
-    from spsa.checking.labelling import label as label
-    from spsa.checking.sheets import add_labels as add_labels
-    from spsa.checking.sheets import write_sheet as write_sheet
-    from spsa.errors import FitWarning as FitWarning
-    from spsa.errors import InputError as InputError
+    from spsa.core.classes import Scores as Scores
+    from spsa.core.errors import FitWarning as FitWarning
+    from spsa.core.errors import InputError as InputError
+    from spsa.evaluation.labelling import label as label
+    from spsa.evaluation.sheets import add_labels as add_labels
+    from spsa.evaluation.sheets import write_sheet as write_sheet
     from spsa.orientation.estimators import OrientationScorer as OrientationScorer
     from spsa.orientation.estimators import PMIScorer as PMIScorer
+    from spsa.results.folder import Analysis as Analysis
+    from spsa.results.search import search as search
     from spsa.sentiment.estimators import PSAClassifier as PSAClassifier
     from spsa.sentiment.estimators import SPSAClassifier as SPSAClassifier
     from spsa.sentiment.reviews import Reviews as Reviews
     from spsa.sentiment.scores import Explanation as Explanation
-    from spsa.storage import load as load
+    from spsa.text.scorer import Passages as Passages
+    from spsa.text.scorer import Scorer as Scorer
+    from spsa.text.scorer import WordWeights as WordWeights
+    from spsa.workflows.analyze import analyze as analyze
+    from spsa.workflows.evaluate import evaluate as evaluate
+    from spsa.workflows.load import load as load
 
 # Imported on first use, so that the command line starts without NumPy, Numba or scikit-learn.
 _HOMES = {
-    "FitWarning": "spsa.errors",
-    "InputError": "spsa.errors",
+    "FitWarning": "spsa.core.errors",
+    "InputError": "spsa.core.errors",
     "PSAClassifier": "spsa.sentiment.estimators",
     "SPSAClassifier": "spsa.sentiment.estimators",
     "Explanation": "spsa.sentiment.scores",
     "Reviews": "spsa.sentiment.reviews",
     "OrientationScorer": "spsa.orientation.estimators",
     "PMIScorer": "spsa.orientation.estimators",
-    "analyze": "spsa.analysis.pipeline",
-    "search": "spsa.analysis.search",
-    "Analysis": "spsa.analysis.folder",
-    "evaluate": "spsa.checking.evaluation",
-    "label": "spsa.checking.labelling",
-    "write_sheet": "spsa.checking.sheets",
-    "add_labels": "spsa.checking.sheets",
-    "load": "spsa.storage",
+    "analyze": "spsa.workflows.analyze",
+    "search": "spsa.results.search",
+    "Analysis": "spsa.results.folder",
+    "evaluate": "spsa.workflows.evaluate",
+    "label": "spsa.evaluation.labelling",
+    "write_sheet": "spsa.evaluation.sheets",
+    "add_labels": "spsa.evaluation.sheets",
+    "Scorer": "spsa.text.scorer",
+    "Passages": "spsa.text.scorer",
+    "WordWeights": "spsa.text.scorer",
+    "Scores": "spsa.core.classes",
+    "load": "spsa.workflows.load",
 }
 __all__ = sorted(_HOMES)
 

@@ -17,8 +17,8 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from spsa.errors import InputError
-from spsa.sentiment.labels import (
+from spsa.core.arguments import as_list, as_texts
+from spsa.core.classes import (
     NEGATIVE,
     NEUTRAL,
     POSITIVE,
@@ -26,11 +26,11 @@ from spsa.sentiment.labels import (
     encode_labels,
     find_coding,
 )
+from spsa.core.errors import InputError
 from spsa.sentiment.reviews import Reviews
 from spsa.text.corpus import tokenize
 from spsa.text.estimator import TextClassifier
 from spsa.text.function_words import negated_tokens
-from spsa.text.inputs import as_list, as_texts
 
 WordList = Mapping[str, float]
 

@@ -10,10 +10,12 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from spsa import InputError, Reviews, SPSAClassifier, example, storage
+from spsa import InputError, Reviews, SPSAClassifier, example
 from spsa.cli import app
-from spsa.cluster import files, shards
+from spsa.cluster import files
 from spsa.cluster.connection import connect
+from spsa.core import dask_shards
+from spsa.core.model_file import read as read_model
 
 pytestmark = pytest.mark.filterwarnings("ignore:The chains")
 
@@ -53,7 +55,7 @@ def on(client):
 
 
 def assert_same_model(one, other):
-    one, other = storage.read(one), storage.read(other)
+    one, other = read_model(one), read_model(other)
     assert one.header == other.header
     assert one.arrays.keys() == other.arrays.keys()
     for name, array in one.arrays.items():
@@ -124,9 +126,9 @@ def test_dask_columns(client):
 
 def test_a_worker_killed_while_sampling(client, model_file, tmp_path, monkeypatch, caplog):
     caplog.set_level(logging.CRITICAL)
-    after_a_checkpoint = shards.STEPS_PER_CHECKPOINT + 7
+    after_a_checkpoint = dask_shards.STEPS_PER_CHECKPOINT + 7
     killed = kill_a_worker_on_call(
-        monkeypatch, client, shards.ClusterShards, "advance", after_a_checkpoint
+        monkeypatch, client, dask_shards.ClusterShards, "advance", after_a_checkpoint
     )
     for number, part in enumerate(REVIEWS.iter_slices(70)):
         part.write_parquet(tmp_path / f"{number}.parquet")

@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 from spsa.cli.terminal import say
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 
 COMMANDS = ("demo", "analyze", "search", "evaluate", "label", "train", "predict", "lexicon")
 

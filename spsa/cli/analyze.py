@@ -29,7 +29,7 @@ def command(
     jobs: JobsOption = None,
 ) -> None:
     """Turn a review export into a report, tables and a folder to search."""
-    from spsa.analysis.pipeline import analyze
+    from spsa.workflows.analyze import analyze
 
     analysis = analyze(
         files,
@@ -48,7 +48,7 @@ def command(
 
 def print_findings(summary: dict[str, Any]) -> None:
     shares = summary["overall"]["shares"]
-    from spsa.tables.conventions import counted
+    from spsa.core.phrasing import counted
 
     n_sentences = sum(summary["sentences"].values())
     line = f"\n{counted(summary['rows_used'], 'review')}, {counted(n_sentences, 'sentence')}"

@@ -20,9 +20,9 @@ def command(
     ] = Path("spsa-demo"),
 ) -> None:
     """Analyse a small bundled example of invented hotel reviews, and search it."""
-    from spsa.analysis.pipeline import analyze
-    from spsa.analysis.search import search
     from spsa.example import LABELS, REVIEWS
+    from spsa.results.search import search
+    from spsa.workflows.analyze import analyze
 
     print("The example's hotels and reviews are invented, and its labels are model-labelled.")
     analysis = analyze(REVIEWS, out, labels=LABELS, title="Four invented hotels", tell=say)

@@ -12,7 +12,7 @@ from spsa.cli.terminal import printable, say
 from spsa.tables.options import ReadOptions
 
 if TYPE_CHECKING:
-    from spsa.checking.results import Evaluation
+    from spsa.evaluation.results import Evaluation
 
 
 _LONGEST_QUOTE = 200
@@ -30,7 +30,7 @@ def command(
     jobs: JobsOption = None,
 ) -> None:
     """Measure the model on your own labelled sentences, beside simpler methods."""
-    from spsa.checking.evaluation import evaluate
+    from spsa.workflows.evaluate import evaluate
 
     source = reviews[0] if len(reviews) == 1 else reviews
     evaluation = evaluate(source, labels, seed=seed, n_jobs=jobs, tell=say, **vars(choices))

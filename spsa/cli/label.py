@@ -9,11 +9,11 @@ import typer
 
 from spsa.cli.options import SeedOption
 from spsa.cli.terminal import printable, say
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 
 if TYPE_CHECKING:
-    from spsa.checking.answers import Answer
-    from spsa.checking.questions import Question
+    from spsa.evaluation.answers import Answer
+    from spsa.evaluation.questions import Question
 
 _REPLIES = {
     **dict.fromkeys("1-", "negative"),
@@ -40,10 +40,10 @@ def command(
     seed: SeedOption = 0,
 ) -> None:
     """Label sentences of an analysis, one key each, to check and improve the model."""
-    from spsa.analysis.folder import Analysis
-    from spsa.checking.answers import load_answers
-    from spsa.checking.labelling import count_labels, label
-    from spsa.checking.sheets import SHEET_ROWS, add_labels, write_sheet
+    from spsa.evaluation.answers import load_answers
+    from spsa.evaluation.labelling import count_labels, label
+    from spsa.evaluation.sheets import SHEET_ROWS, add_labels, write_sheet
+    from spsa.results.folder import Analysis
     from spsa.tables.labels import read_labels
 
     analysis = Analysis(folder)
@@ -106,7 +106,7 @@ def _read_reply() -> str | None:
 
 
 def _sum_up(folder: Path, answers: "list[Answer]") -> None:
-    from spsa.checking.labelling import count_labels
+    from spsa.evaluation.labelling import count_labels
 
     say(
         f"Labels kept in {folder}: {count_labels(answers):,}.\n"

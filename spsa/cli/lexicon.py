@@ -9,7 +9,7 @@ import typer
 
 from spsa.cli.options import JobsOption, SeedOption, with_read_options
 from spsa.cli.terminal import printable, say
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.destination import check_destination
 from spsa.tables.options import ReadOptions
 

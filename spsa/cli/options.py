@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.options import ALL_ROLES, ReadOptions
 
 SeedOption = Annotated[

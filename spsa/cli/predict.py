@@ -10,7 +10,7 @@ import typer
 
 from spsa.cli.options import JobsOption, SchedulerOption, with_read_options
 from spsa.cli.terminal import say
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.destination import check_destination
 from spsa.tables.options import ReadOptions
 
@@ -53,11 +53,8 @@ def command(
     choices: ReadOptions,
 ) -> None:
     """Label each row negative, neutral or positive. Files of any size are streamed."""
-    from spsa.progress import progress
-    from spsa.sentiment.model import SentimentModel
-    from spsa.tables.output import output_format, write_batches
-    from spsa.tables.partitions import partitions
-    from spsa.tables.predictions import (
+    from spsa.core.progress import progress
+    from spsa.results.predictions import (
         Tally,
         check_replaceable,
         map_ahead,
@@ -65,6 +62,9 @@ def command(
         rows_to_score,
         score_batch,
     )
+    from spsa.sentiment.model import SentimentModel
+    from spsa.tables.output import output_format, write_batches
+    from spsa.tables.partitions import partitions
     from spsa.tables.reviews import describe_partitions
 
     if not files and sys.stdin.isatty():

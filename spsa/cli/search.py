@@ -10,9 +10,9 @@ import typer
 from spsa.cli.terminal import printable
 
 if TYPE_CHECKING:
-    from spsa.analysis.quotes import Quote
-    from spsa.analysis.search import Comparison, SearchResult
-    from spsa.analysis.shares import Shares
+    from spsa.results.quotes import Quote
+    from spsa.results.search import Comparison, SearchResult
+    from spsa.results.shares import Shares
 
 _CLASSES = ("negative", "neutral", "positive")
 _BAR_WIDTH = 20
@@ -50,7 +50,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """See what the reviews say about a word or a phrase."""
-    from spsa.analysis.search import search
+    from spsa.results.search import search
 
     result = search(
         folder, " ".join(query), group=group, since=since, until=until, split=split, quotes=quotes
@@ -125,7 +125,7 @@ def _print_table(title: str, rows: "dict[str, Shares]") -> None:
 
 
 def _print_quote(quote: "Quote") -> None:
-    from spsa.analysis.quotes import pieces
+    from spsa.results.quotes import pieces
 
     def marked(match: str) -> str:
         return typer.style(match, bold=True, reverse=True) if sys.stdout.isatty() else f"[{match}]"

@@ -14,7 +14,7 @@ from spsa.cli.options import (
     with_read_options,
 )
 from spsa.cli.terminal import say
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.destination import check_destination
 from spsa.tables.options import ReadOptions
 
@@ -83,9 +83,9 @@ def command(
 
 def _check_replaceable(out: Path) -> None:
     if out.exists() and out.stat().st_size:
-        from spsa import storage
+        from spsa.core import model_file
 
         try:
-            storage.read(out)
+            model_file.read(out)
         except InputError as error:
             raise InputError(f"{error} It was left as it is; give another --out.") from None

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
-from spsa.errors import InputError
-from spsa.shards import thread_count
+from spsa.core.errors import InputError
+from spsa.core.shards import thread_count
 
 _CONNECT_SECONDS = 5
 _TRIM_SETTING = "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_"

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from spsa.cluster.reviews import ClusterReviews
-from spsa.cluster.shards import ClusterShards, place
-from spsa.errors import InputError
+from spsa.core.dask_shards import ClusterShards, place
+from spsa.core.errors import InputError
+from spsa.results.predictions import Tally, output_columns, rows_to_score, score_batch
+from spsa.sentiment.dask_reviews import ClusterReviews
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import encode
 from spsa.tables.partitions import Partition, common_scale, partitions
-from spsa.tables.predictions import Tally, output_columns, rows_to_score, score_batch
 
 MAX_TEXT_FILE_BYTES = 2**30
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from spsa.core.shards import thread_map
 from spsa.orientation.words import CommonWords, numbering
-from spsa.shards import thread_map
 from spsa.text.corpus import Corpus, even_runs
 from spsa.text.vocabulary import join_offsets, offsets_of
 from spsa_kernels.orientation.counting import count_contexts, group_occurrences

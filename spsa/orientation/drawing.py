@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from spsa.errors import InputError
-from spsa.files import replacing
+from spsa.core.errors import InputError
+from spsa.core.files import replacing
 from spsa.orientation.lexicon import Lexicon
 
 FORMATS = (".png", ".svg", ".pdf")

@@ -10,8 +10,9 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from spsa import storage
-from spsa.errors import InputError
+from spsa.core import model_file
+from spsa.core.arguments import as_texts, check_whole
+from spsa.core.errors import InputError
 from spsa.orientation import settings
 from spsa.orientation.fitting import fit_lexicon
 from spsa.orientation.lexicon import Lexicon
@@ -19,7 +20,6 @@ from spsa.orientation.phrases import Tagger
 from spsa.orientation.pmi import Hits, count_hits
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.estimator import TextClassifier
-from spsa.text.inputs import as_texts, check_whole
 
 
 class _Scorer(TextClassifier):
@@ -53,10 +53,10 @@ class _Scorer(TextClassifier):
         positive, negative = settings.seed_lists(self.positive_seeds, self.negative_seeds)
         header = parameters | {"positive_seeds": positive, "negative_seeds": negative}
         kind = "PMIScorer" if isinstance(self, PMIScorer) else "OrientationScorer"
-        storage.write(path, storage.Stored(kind, header, self.model_.to_arrays()))
+        model_file.write(path, model_file.Stored(kind, header, self.model_.to_arrays()))
 
     @classmethod
-    def _from_stored(cls, stored: storage.Stored) -> Self:
+    def _from_stored(cls, stored: model_file.Stored) -> Self:
         seeds = {name: tuple(stored.header[name]) for name in ("positive_seeds", "negative_seeds")}
         return cls(**stored.header | seeds)._fitted(cls._model_type.from_arrays(stored.arrays))
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from spsa.errors import FitWarning, InputError
+from spsa.core.errors import FitWarning, InputError
+from spsa.core.progress import progress
+from spsa.core.shards import thread_count
 from spsa.orientation.bootstrap import Bootstrap
 from spsa.orientation.contexts import word_profiles
 from spsa.orientation.glove import cooccurrences, train_glove
@@ -32,8 +34,6 @@ from spsa.orientation.words import (
     rate_rows,
     rated_words,
 )
-from spsa.progress import progress
-from spsa.shards import thread_count
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.vocabulary import Vocabulary
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
+from spsa.core.shards import thread_map
 from spsa.orientation.contexts import Window, context_counts
 from spsa.orientation.space import RunningWords
-from spsa.shards import thread_map
 from spsa.text.vocabulary import offsets_of
 from spsa_kernels.orientation.glove import descend
 

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from spsa.core.shards import thread_map
 from spsa.orientation.words import find_terms
-from spsa.shards import thread_map
 from spsa.text.corpus import text_blocks, tokenize_block
 from spsa.text.function_words import CONCESSIONS, CONTRASTS, negated_tokens
 from spsa.text.vocabulary import KeyIndex, Vocabulary, keys_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.text.corpus import Corpus
 from spsa_kernels.text import codes
 

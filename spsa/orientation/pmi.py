@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.orientation.phrases import Tagger, find_phrases
 from spsa.orientation.words import SAME_SEEDS, present_seeds
 from spsa.text.corpus import Corpus, tokenize

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.orientation.lexicon import Lexicon
 from spsa.orientation.space import Space, principal_axes, unit_rows
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from spsa.errors import InputError
+from spsa.core.arguments import as_texts, check_whole
+from spsa.core.errors import InputError
+from spsa.core.shards import thread_count
 from spsa.orientation.phrases import Tagger
-from spsa.shards import thread_count
-from spsa.text.inputs import as_texts, check_whole
 
 POSITIVE_SEEDS = ("excellent",)
 NEGATIVE_SEEDS = ("poor",)

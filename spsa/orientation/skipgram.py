@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.orientation.space import RunningWords
 
 _LONGEST_TEXT = 10_000  # gensim ignores whatever follows.

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.orientation.space import Space
 from spsa.text.corpus import tokenize
 from spsa_kernels.text import codes

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spsa.errors import FitWarning, InputError
+from spsa.core.errors import FitWarning, InputError
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.function_words import negated_tokens, negation_roles
 from spsa.text.vocabulary import Vocabulary

@@ -13,16 +13,16 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from spsa.analysis import query
-from spsa.analysis.exports import ReviewScores
-from spsa.analysis.index import VERDICTS, Index
-from spsa.analysis.periods import Periods
-from spsa.analysis.quotes import QUOTE_REACH, pieces
-from spsa.analysis.shares import Z_95
-from spsa.analysis.topics import Topic
-from spsa.analysis.word_forms import SHORTEST_BASE
 from spsa.report.packing import CONTEXTS, layout_of, size_of
 from spsa.report.payload import Payload, build_payload
+from spsa.results import query
+from spsa.results.exports import ReviewScores
+from spsa.results.index import VERDICTS, Index
+from spsa.results.periods import Periods
+from spsa.results.quotes import QUOTE_REACH, pieces
+from spsa.results.shares import Z_95
+from spsa.results.topics import Topic
+from spsa.results.word_forms import SHORTEST_BASE
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
 from spsa.text.markup import plain_text

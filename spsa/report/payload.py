@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spsa.analysis.index import Index, members
 from spsa.report.packing import Packed, by_context, pack_lines, pack_numbers, size_of
 from spsa.report.quoting import pack_quotes
+from spsa.results.index import Index, members
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
-from spsa_kernels.analysis.totals import term_totals
+from spsa_kernels.results.totals import term_totals
 
 # First guesses at the packed size; the real size decides.
 _FEWEST_BYTES_PER_TOKEN, _USUAL_BYTES_PER_TOKEN = 1.0, 1.3

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from spsa.analysis.index import NEGATIVE, POSITIVE, Index, members, owners
-from spsa.analysis.indexing import runs_of
 from spsa.report.packing import Packed, pack_lines, pack_numbers, size_of
+from spsa.results.index import NEGATIVE, POSITIVE, Index, members, owners
+from spsa.results.indexing import runs_of
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import Corpus
 from spsa.text.markup import mask_all

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from spsa.core.shards import LocalShards, Shards, thread_count, thread_map
 from spsa.sampling import renaming, shard_steps
-from spsa.shards import LocalShards, Shards, thread_count, thread_map
 from spsa_kernels.sampling import words
 from spsa_kernels.sampling.documents import LOG_UNIT
 

@@ -7,14 +7,14 @@ from numbers import Real
 
 import numpy as np
 
-from spsa.errors import FitWarning, InputError
-from spsa.progress import progress
+from spsa.core.arguments import check_whole
+from spsa.core.errors import FitWarning, InputError
+from spsa.core.progress import progress
+from spsa.core.shards import Shards
 from spsa.sampling import diagnostics
 from spsa.sampling.chains import Chains
 from spsa.sampling.diagnostics import R_HAT_LIMIT, Diagnostics
 from spsa.sampling.shard_steps import Documents
-from spsa.shards import Shards
-from spsa.text.inputs import check_whole
 
 __all__ = ["Documents", "Posterior", "Schedule", "sample_posterior"]
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from spsa.errors import InputError
-from spsa.shards import thread_map
+from spsa.core.errors import InputError
+from spsa.core.shards import thread_map
 from spsa_kernels.sampling.quadrature import integrate
 
 # Nodes a side, and the most tokens each serves: exactly up to 46, and to 1e-5 beyond.

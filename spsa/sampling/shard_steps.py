@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.sampling import renaming
 from spsa_kernels.sampling.documents import add_counts, naming_weights, sweep_documents
 

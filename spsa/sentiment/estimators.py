@@ -7,17 +7,17 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from spsa import storage
-from spsa.cluster.prediction import lazy_on_dask
+from spsa.core import model_file
+from spsa.core.arguments import as_list
+from spsa.core.classes import CLASSES, Scores, encode_labels, find_coding
 from spsa.sampling.diagnostics import Diagnostics
-from spsa.sentiment.labels import CLASSES, encode_labels, find_coding
+from spsa.sentiment.dask_columns import lazy_on_dask
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
-from spsa.sentiment.scores import Explanation, Scores
+from spsa.sentiment.scores import Explanation
 from spsa.sentiment.settings import PAPER_MODEL, PAPER_SCHEDULE, Settings
 from spsa.sentiment.training import train
 from spsa.text.estimator import TextClassifier
-from spsa.text.inputs import as_list
 
 
 class _Classifier(TextClassifier):
@@ -108,13 +108,13 @@ class _Classifier(TextClassifier):
         """Write one file that `spsa.load` and the commands open."""
         stored = self._fitted().to_stored()
         stored.header["classes"] = self.classes_
-        storage.write(path, stored._replace(kind=self._kind()))
+        model_file.write(path, stored._replace(kind=self._kind()))
 
     def _kind(self) -> str:
         return "PSAClassifier" if isinstance(self, PSAClassifier) else "SPSAClassifier"
 
     @classmethod
-    def _from_stored(cls, stored: storage.Stored) -> Self:
+    def _from_stored(cls, stored: model_file.Stored) -> Self:
         model = SentimentModel.from_stored(stored)
         estimator = cls(**{name: getattr(model.settings, name) for name in cls().get_params()})
         return estimator._adopt(model, stored.header.get("classes", CLASSES))

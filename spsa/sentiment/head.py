@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spsa.sentiment.scores import Parts, Scores
+from spsa.core.classes import Scores
+from spsa.sentiment.scores import Parts
 from spsa.sentiment.terms import Terms
 from spsa.text.corpus import Corpus, scan_block
 from spsa.text.vocabulary import KeyIndex

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spsa.core.classes import Scores
 from spsa.sampling.prediction import expected_theta, token_sentiments
-from spsa.sentiment.scores import Parts, Scores
+from spsa.sentiment.scores import Parts
 from spsa.sentiment.terms import Terms
 from spsa.text.corpus import Corpus, tokenize_block
 from spsa_kernels.ragged import drop_missing

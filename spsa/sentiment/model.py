@@ -9,24 +9,28 @@ from typing import Any
 
 import numpy as np
 
-from spsa import storage
-from spsa.errors import InputError
+from spsa.core import model_file
+from spsa.core.arguments import as_texts
+from spsa.core.classes import CLASSES, NEGATIVE, POSITIVE, Scores, class_codes
+from spsa.core.errors import InputError
+from spsa.core.shards import thread_map
 from spsa.sampling.diagnostics import Diagnostics
 from spsa.sentiment.head import Head
-from spsa.sentiment.labels import CLASSES, class_codes
 from spsa.sentiment.mixture import Mixture
-from spsa.sentiment.scores import Explanation, Scores, Span
+from spsa.sentiment.scores import Explanation, Span
 from spsa.sentiment.settings import Settings
 from spsa.sentiment.teaching import teach
 from spsa.sentiment.terms import Terms
-from spsa.shards import thread_map
 from spsa.text.corpus import Corpus, corpus_blocks, text_blocks, tokenize
-from spsa.text.inputs import as_texts
+from spsa.text.scorer import Passages, Scorer, WordWeights
 from spsa.text.vocabulary import Vocabulary
+from spsa_kernels.text.codes import PUNCTUATION
+
+_SLIGHTEST_WEIGHT = 0.25  # Words that move the log odds less than this explain nothing.
 
 
 @dataclass(eq=False)
-class SentimentModel:
+class SentimentModel(Scorer):
     """Never changes once made, so any number of threads may share one."""
 
     settings: Settings
@@ -46,6 +50,18 @@ class SentimentModel:
         """A row per text. A text of several sentences gets one overall result."""
         blocks = text_blocks(as_texts(texts), n_jobs)
         return _joined(list(thread_map(self.readout.score_block, blocks, n_jobs)))
+
+    def score_passages(self, passages: Passages, n_jobs: int | None = None) -> Scores:
+        return self.score_documents(passages.corpus(n_jobs), n_jobs)
+
+    def weigh_words(self, passages: Passages, n_jobs: int | None = None) -> WordWeights:
+        corpus = passages.corpus(n_jobs)
+        contributions = self.token_contributions(corpus, n_jobs)
+        weights = contributions[:, POSITIVE] - contributions[:, NEGATIVE]
+        is_word = corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION
+        tokens = np.flatnonzero(is_word & (np.abs(weights) >= _SLIGHTEST_WEIGHT))
+        rows = np.searchsorted(corpus.document_token_offsets, tokens, side="right") - 1
+        return WordWeights(rows, corpus.token_spans[tokens], weights[tokens])
 
     def score_documents(self, corpus: Corpus, n_jobs: int | None = None) -> Scores:
         return _joined(_by_block(self.readout.score_corpus, corpus, n_jobs))
@@ -107,16 +123,19 @@ class SentimentModel:
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        storage.write(path, self.to_stored())
+        model_file.write(path, self.to_stored())
+
+    def to_bytes(self) -> bytes:
+        return model_file.to_bytes(self.to_stored())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "SentimentModel":
-        stored = storage.read(path)
+        stored = model_file.read(path)
         if not stored.kind.endswith("Classifier"):
             raise InputError(f"{path} holds a word scorer ({stored.kind}), not a classifier.")
         return cls.from_stored(stored)
 
-    def to_stored(self) -> storage.Stored:
+    def to_stored(self) -> model_file.Stored:
         header = {
             "settings": {
                 field.name: getattr(self.settings, field.name) for field in fields(Settings)
@@ -133,10 +152,10 @@ class SentimentModel:
         }
         if isinstance(self.readout, Head):
             arrays |= {f"head.{name}": getattr(self.readout, name) for name in _HEAD_ARRAYS}
-        return storage.Stored("SPSAClassifier", header, arrays)
+        return model_file.Stored("SPSAClassifier", header, arrays)
 
     @classmethod
-    def from_stored(cls, stored: storage.Stored) -> "SentimentModel":
+    def from_stored(cls, stored: model_file.Stored) -> "SentimentModel":
         header, arrays = stored.header, stored.arrays
         settings = Settings(**header["settings"])
         vocabulary = Vocabulary.from_arrays(arrays)

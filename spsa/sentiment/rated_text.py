@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from spsa.core.shards import LocalShards, Shards
 from spsa.sentiment.settings import Settings
-from spsa.shards import LocalShards, Shards
 from spsa.text.corpus import Corpus, cut_rows, tokenize
 from spsa.text.vocabulary import offsets_of
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.arguments import as_list, as_numbers, as_texts, is_dask
+from spsa.core.errors import InputError
+from spsa.core.scales import Rating, infer_scale
+from spsa.core.shards import Shards
 from spsa.sentiment.rated_text import RatedText, local_shards
 from spsa.sentiment.settings import Settings, gamma_per_row
-from spsa.shards import Shards
-from spsa.tables.ratings import Rating, infer_scale
 from spsa.text.corpus import Corpus, tokenize
-from spsa.text.inputs import as_list, as_numbers, as_texts, is_dask
 
 # On five stars only 3 is neutral; on ten, 5 and 6 are.
 _NEUTRAL_WIDTH = 0.099
@@ -43,7 +43,7 @@ class Reviews:
 
     def __new__(cls, texts: Any = None, *args: Any, **kwargs: Any) -> "Reviews":
         if cls is Reviews and is_dask(texts):
-            from spsa.cluster.reviews import DaskReviews
+            from spsa.sentiment.dask_reviews import DaskReviews
 
             return super().__new__(DaskReviews)
         return super().__new__(cls)

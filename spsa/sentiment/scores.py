@@ -5,17 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.sentiment.labels import CLASSES, NEUTRAL
-
-
-class Scores(NamedTuple):
-    probabilities: np.ndarray  # (n, 3) negative, neutral, positive
-    evidence: np.ndarray  # (n,) False where the model knows no word of the text
-
-    @property
-    def codes(self) -> np.ndarray:
-        """The likeliest class of each text; neutral where there is no evidence."""
-        return np.where(self.evidence, self.probabilities.argmax(axis=1), NEUTRAL)
+from spsa.core.classes import CLASSES
 
 
 class Span(NamedTuple):

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.arguments import as_numbers, check_whole
+from spsa.core.errors import InputError
+from spsa.core.shards import thread_count
 from spsa.sampling.gibbs import Schedule
-from spsa.shards import thread_count
-from spsa.text.inputs import as_numbers, check_whole
 
 _GAMMA_LIMIT = 10 / 3
 PAPER_SCHEDULE: dict[str, Any] = {"n_chains": 3, "burn_in": 2500, "n_sweeps": 5000, "thin": 2}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spsa.core.shards import FIXED_POINT, Shards
 from spsa.sentiment.survey import SurveyedText
 from spsa.sentiment.term_sums import as_trait, excess, totals_by_term
-from spsa.shards import FIXED_POINT, Shards
 
 _MOST_LEVELS = 21
 _POLARITIES = np.linspace(-4, 4, 129)  # EM runs on a histogram, so the reviews are read only once.

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.errors import FitWarning
+from spsa.core.errors import FitWarning
+from spsa.core.shards import FIXED_POINT, Shards, fixed
 from spsa.sentiment.lexicon import Lexicon
 from spsa.sentiment.priors import graded_shares
 from spsa.sentiment.rated_text import RatedText
@@ -22,7 +23,6 @@ from spsa.sentiment.term_sums import (
     totals_by_term,
 )
 from spsa.sentiment.terms import TermText
-from spsa.shards import FIXED_POINT, Shards, fixed
 from spsa_kernels.sentiment.layout import COVERED, FOREIGN
 
 _LEAST_ENGLISH_SHARE = 0.08  # of a review's tokens; English reviews have about a quarter

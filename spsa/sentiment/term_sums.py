@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spsa.shards import fixed
+from spsa.core.shards import fixed
 from spsa_kernels.sentiment.terms import add_to_terms, sum_by_run
 
 # How much of a class's count speaks for the positive side. Middling reviews lean negative.

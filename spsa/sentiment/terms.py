@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spsa.core.shards import Shards
 from spsa.sentiment.rated_text import RatedText
 from spsa.sentiment.settings import Settings
-from spsa.shards import Shards
 from spsa.text.corpus import Corpus
 from spsa.text.function_words import negated_tokens
 from spsa.text.vocabulary import KeyIndex, Vocabulary, merge_vocabularies

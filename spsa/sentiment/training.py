@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from spsa.errors import FitWarning, InputError
+from spsa.core.arguments import as_list, as_texts
+from spsa.core.classes import class_codes
+from spsa.core.errors import FitWarning, InputError
+from spsa.core.shards import LocalShards, Shards
 from spsa.sampling.gibbs import Posterior
 from spsa.sentiment.built_in_heads import assemble_heads, built_in_weights
 from spsa.sentiment.head import Head
-from spsa.sentiment.labels import class_codes
 from spsa.sentiment.lexicon import bind_lists
 from spsa.sentiment.mixture import Mixture
 from spsa.sentiment.model import SentimentModel
@@ -29,8 +31,6 @@ from spsa.sentiment.survey import Survey, SurveyedText, survey_reviews
 from spsa.sentiment.tables import build_tables
 from spsa.sentiment.terms import TermText, learn_terms
 from spsa.sentiment.word_lists import compile_word_lists, resolve_word_lists
-from spsa.shards import LocalShards, Shards
-from spsa.text.inputs import as_list, as_texts
 
 Scale = tuple[float, float]
 

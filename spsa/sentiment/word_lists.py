@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from spsa.errors import InputError
+from spsa.core.arguments import as_texts
+from spsa.core.errors import InputError
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.function_words import CONCESSIONS, CONTRASTS, FUNCTION_WORDS, NEGATORS
-from spsa.text.inputs import as_texts
 from spsa.text.package_data import package_file
 from spsa_kernels.sentiment.layout import COVERED, FOREIGN
 

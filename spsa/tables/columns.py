@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables import dates, names
 from spsa.tables.options import ReadOptions
 from spsa.tables.ratings import is_blank, parse_rating

@@ -8,20 +8,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
+from spsa.core.phrasing import counted
+from spsa.core.scales import Rating, Scale, infer_scale, on_scale, scale_text
 from spsa.tables import dates
 from spsa.tables.columns import Columns
 from spsa.tables.options import ReadOptions
-from spsa.tables.ratings import (
-    Rating,
-    Scale,
-    infer_scale,
-    is_blank,
-    on_scale,
-    parse_rating,
-    scale_in_name,
-    scale_text,
-)
+from spsa.tables.ratings import is_blank, parse_rating, scale_in_name
 
 # With fewer ratings than this, a file says too little about its own scale to contradict others.
 _TELLING = 20
@@ -215,7 +208,3 @@ def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> di
             f" read and left blank, first {cell[:40]!r} in row {seen.first_row}"
         )
     return settled
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

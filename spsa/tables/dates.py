@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.names import fold
 from spsa.tables.options import DATE_ORDERS
 

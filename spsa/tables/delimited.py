@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables import names as column_names
 from spsa.tables.grid import Header, find_header, under_header
 from spsa.tables.source import MAX_ROW_BYTES, Source

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 
 
 def check_destination(

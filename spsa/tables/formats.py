@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.delimited import open_delimited
 from spsa.tables.frames import open_frame, open_parquet
 from spsa.tables.json_records import open_json

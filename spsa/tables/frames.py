@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.source import GZIP_START, Source
 from spsa.tables.table import (
     SAMPLE_ROWS,

@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.grid import find_header, grid_table
 from spsa.tables.json_shapes import MAX_DEPTH, Keys, Record, find_route, records_in, rows_of
 from spsa.tables.source import MAX_ROW_BYTES, Source

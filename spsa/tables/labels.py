@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
+from spsa.core.phrasing import counted
 from spsa.tables import names
 from spsa.tables.columns import Chooser, Columns, listed
-from spsa.tables.conventions import counted
 from spsa.tables.formats import open_tables, without_flags
 from spsa.tables.label_words import is_label_word, keyword, label_number, word_code
 from spsa.tables.options import ReadOptions

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 
 # The columns besides the text that a command may ask for.
 ALL_ROLES = ("title", "rating", "date", "group")

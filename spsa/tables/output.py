@@ -16,8 +16,8 @@ from typing import IO, Any
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from spsa.errors import InputError
-from spsa.files import replacing
+from spsa.core.errors import InputError
+from spsa.core.files import replacing
 
 FORMATS = ("csv", "tsv", "jsonl", "parquet")
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.arguments import MAX_TEXT_CHARACTERS
+from spsa.core.errors import InputError
+from spsa.core.scales import Scale
 from spsa.tables import names
 from spsa.tables.columns import Chooser, Columns
 from spsa.tables.conventions import Conventions, Survey, settle, survey
 from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
-from spsa.tables.ratings import Scale
 from spsa.tables.table import EMPTY, PROBLEM, ROW, SAMPLE_ROWS, Cells, Table
-from spsa.text.inputs import MAX_TEXT_CHARACTERS
 
 NO_TEXT = "no text"
 EMPTY_ROW = "empty row"

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
+from spsa.core.phrasing import counted
+from spsa.core.scales import Scale, scale_text
 from spsa.tables.columns import Columns
-from spsa.tables.conventions import counted, survey
+from spsa.tables.conventions import survey
 from spsa.tables.options import ALL_ROLES, ReadOptions
 from spsa.tables.partitions import EMPTY_ROW, Partition, common_scale, find_partitions, settled
-from spsa.tables.ratings import Scale, scale_text
 
 _BLANK = {"rating": pl.Float64, "date": pl.Date, "group": pl.String}
 _MAX_NOTES = 12

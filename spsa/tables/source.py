@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 
 BLOCK_BYTES = 2 << 20
 MAX_ROW_BYTES = 32 << 20

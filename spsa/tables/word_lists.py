@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.columns import Chooser, Columns, listed
 from spsa.tables.formats import open_tables, without_flags
 from spsa.tables.options import ReadOptions

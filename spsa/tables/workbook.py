@@ -8,7 +8,7 @@ import zlib
 import fastexcel
 import polars as pl
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.grid import find_header, grid_table
 from spsa.tables.source import Source
 from spsa.tables.table import Table

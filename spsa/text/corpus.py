@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from spsa.shards import thread_count, thread_map
+from spsa.core.shards import thread_count, thread_map
 from spsa.text import characters
 from spsa.text.markup import mask_all
 from spsa.text.special_words import special_words

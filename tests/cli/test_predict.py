@@ -10,12 +10,12 @@ import pytest
 from typer.testing import CliRunner
 
 from spsa.cli import app
-from spsa.sentiment.labels import CLASSES
+from spsa.core.classes import CLASSES
+from spsa.results.predictions import map_ahead
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
 from spsa.sentiment.training import train
 from spsa.tables import source
-from spsa.tables.predictions import map_ahead
 
 TEXTS = ["A wonderful room.", "", "Filthy, awful.\nNever again.", "zxqv blorft", "=Great café"]
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.analysis.conftest import analysis_of, demo  # noqa: F401
+from tests.results.conftest import analysis_of, demo  # noqa: F401
 
 
 @pytest.fixture(scope="module")

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.data import generated_reviews
-from spsa.analysis.pipeline import analyze
-from spsa.analysis.query import parse
-from spsa.analysis.search import search
-from spsa.errors import InputError
-from tests.analysis.test_search import TEXTS
+from spsa.core.errors import InputError
+from spsa.results.query import parse
+from spsa.results.search import search
+from spsa.workflows.analyze import analyze
+from tests.results.test_search import TEXTS
 
 CLASSES = ("negative", "neutral", "positive")
 

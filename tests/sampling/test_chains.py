@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.sampler_workloads import Workload
+from spsa.core.shards import LocalShards
 from spsa.sampling import chains as chains_module
 from spsa.sampling.chains import Chains
 from spsa.sampling.gibbs import Schedule, sample_posterior
-from spsa.shards import LocalShards
 from tests.sampling import references
 from tests.sampling.references import documents_of
 
-pytestmark = pytest.mark.filterwarnings("ignore::spsa.errors.FitWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::spsa.core.errors.FitWarning")
 
 strengths = st.sampled_from([1e-3, 0.1, 1.1, 8.1, 3000, 1e7])
 

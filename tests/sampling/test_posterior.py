@@ -9,11 +9,11 @@ from benchmarks import sampler_peers as peers
 from benchmarks.data import sentences
 from benchmarks.sampler_workloads import published
 from spsa import PSAClassifier, Reviews, SPSAClassifier
+from spsa.core.classes import CLASSES
+from spsa.core.shards import LocalShards
 from spsa.sampling.chains import Chains
 from spsa.sampling.diagnostics import effective_sample_size
 from spsa.sampling.gibbs import Schedule, sample_posterior
-from spsa.sentiment.labels import CLASSES
-from spsa.shards import LocalShards
 from spsa.text.corpus import tokenize
 from tests.sampling.references import documents_of, exact_posterior, exact_theta
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import gammaln
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.sampling.prediction import expected_theta, token_sentiments
 from tests.sampling.references import exact_theta
 

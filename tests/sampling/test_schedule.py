@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from spsa.errors import FitWarning, InputError
+from spsa.core.errors import FitWarning, InputError
+from spsa.core.shards import LocalShards
 from spsa.sampling import diagnostics, gibbs, shard_steps
 from spsa.sampling.gibbs import Documents, Schedule, sample_posterior
-from spsa.shards import LocalShards
 from tests.sampling.references import documents_of
 
 
@@ -66,7 +66,7 @@ def test_an_automatic_run_converges_and_keeps_what_was_given(schedule):
     assert diagnostics.Diagnostics(**json.loads(json.dumps(asdict(report)))) == report
 
 
-@pytest.mark.filterwarnings("ignore::spsa.errors.FitWarning")
+@pytest.mark.filterwarnings("ignore::spsa.core.errors.FitWarning")
 def test_an_automatic_run_equals_the_fixed_one_that_it_reports(monkeypatch):
     monkeypatch.setattr(gibbs, "_MOST_DRAWS", (3, 30))  # too few at first, which forces a restart
     shards = three_topics([80, 10, 10])
@@ -78,7 +78,7 @@ def test_an_automatic_run_equals_the_fixed_one_that_it_reports(monkeypatch):
     np.testing.assert_array_equal(fixed.theta.values, automatic.theta.values)
 
 
-@pytest.mark.filterwarnings("ignore::spsa.errors.FitWarning")
+@pytest.mark.filterwarnings("ignore::spsa.core.errors.FitWarning")
 def test_burn_in_and_thinning_choose_the_sweeps():
     shards = three_topics([80, 10, 10])
     singles = [sample(shards, Schedule(2, n, 1)).word_counts for n in (4, 7)]

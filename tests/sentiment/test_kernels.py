@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spsa.core.shards import FIXED_POINT
 from spsa.sentiment.term_sums import totals_by_run, totals_by_term
-from spsa.shards import FIXED_POINT
 from spsa.text.corpus import tokenize
 from spsa.text.function_words import negated_tokens
 from spsa_kernels.sentiment import head as pooling

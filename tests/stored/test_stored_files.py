@@ -9,7 +9,7 @@ import pytest
 
 import spsa
 from spsa import example
-from spsa.checking.answers import read_answers
+from spsa.evaluation.answers import read_answers
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text(encoding="utf-8"))

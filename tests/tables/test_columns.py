@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.columns import Columns
 from spsa.tables.options import ReadOptions
 from spsa.tables.reviews import read_reviews

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables import frames, source, workbook
 from spsa.tables.options import ReadOptions
 from spsa.tables.partitions import partitions

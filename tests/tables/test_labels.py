@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.labels import read_labels
 from spsa.tables.output import write_table
 from spsa.tables.word_lists import read_word_list

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.output import guard_formulas, unguard_formulas, write_batches, write_csv
 
 FRAME = pl.DataFrame({"text": ["é, </script>", "two\nlines"], "score": [-1.5, 2.0]})

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.errors import InputError
+from spsa.core.errors import InputError
 from spsa.tables.options import ReadOptions
 from spsa.tables.reviews import read_reviews
 

@@ -1,1 +1,0 @@
-"""From a review export to a folder of answers that can be searched."""

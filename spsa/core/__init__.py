@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, shards, classes, scales and argument checks."""

@@ -1,0 +1,89 @@
+"""Reading the language packs. A pack's files are opened when they are first needed."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spsa.core.errors import InputError
+
+_FOLDER = Path(__file__).with_name("packs")
+
+
+class Opinion(NamedTuple):
+    entry: str  # as the pack writes it, with any = or *
+    score: float  # from -3 to 3
+    quality: str  # such as "noisy", "verdict" or "other"
+
+
+@dataclass(eq=False)
+class Pack:
+    """One language's lists. docs/language-packs.md says what each holds."""
+
+    code: str
+    _tables: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self._tables["name"]
+
+    @property
+    def scripts(self) -> list[str]:
+        return self._tables["scripts"]
+
+    @property
+    def letters(self) -> str:
+        return self._tables.get("letters", "")
+
+    @property
+    def stemmer(self) -> str | None:
+        return self._tables.get("stemmer")
+
+    def words(self, section: str, key: str) -> list[str]:
+        """One list, which is empty if the language has no use for it."""
+        return _entries(self._tables.get(section, {}).get(key, ""))
+
+    @property
+    def months(self) -> list[list[str]]:
+        """The names of each month, from January on."""
+        return [_entries(names) for names in self._tables.get("exports", {}).get("months", [])]
+
+    @cached_property
+    def opinions(self) -> list[Opinion]:
+        path = _FOLDER / self.code / "opinions.txt"
+        return read_opinions(path) if path.exists() else []
+
+
+def read_opinions(path: Path) -> list[Opinion]:
+    opinions, score = [], 0.0
+    for line in path.read_text("utf-8").splitlines():
+        if line.startswith("["):
+            score = float(line.strip("[] "))
+        elif line and not line.startswith("#"):
+            quality, _, entries = line.partition(": ")
+            opinions += [Opinion(entry, score, quality) for entry in _entries(entries)]
+    return opinions
+
+
+@cache
+def pack_codes() -> tuple[str, ...]:
+    return tuple(sorted(path.parent.name for path in _FOLDER.glob("*/pack.toml")))
+
+
+@cache
+def load_pack(code: str) -> Pack:
+    if code not in pack_codes():
+        raise InputError(f"There is no language {code!r}. Choose from {', '.join(pack_codes())}.")
+    return Pack(code, tomllib.loads((_FOLDER / code / "pack.toml").read_text("utf-8")))
+
+
+@cache
+def words_of_all_packs(section: str, key: str) -> frozenset[str]:
+    """One list in every language at once, for text whose language is not known."""
+    return frozenset(word for code in pack_codes() for word in load_pack(code).words(section, key))
+
+
+def _entries(text: str) -> list[str]:
+    return [entry for piece in re.split("[,\n]", text) if (entry := piece.strip())]

@@ -1,0 +1,1 @@
+"""The scored reviews as tables, and what can be asked of them."""

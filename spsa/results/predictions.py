@@ -1,0 +1,140 @@
+"""Scoring a stream of batches in order, in memory that does not grow with the input."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from spsa.core.classes import CLASSES
+from spsa.core.errors import InputError
+from spsa.core.phrasing import counted
+from spsa.core.shards import thread_count
+from spsa.tables.formats import open_tables
+from spsa.tables.names import fit
+from spsa.tables.options import ReadOptions
+from spsa.tables.partitions import EMPTY_ROW, NO_TEXT, Partition
+from spsa.tables.table import in_batches
+
+if TYPE_CHECKING:
+    from spsa.sentiment.model import SentimentModel
+
+_RESULTS = ("label", *CLASSES, "evidence")
+_NO_ROWS = {"file": pl.String, "row": pl.Int64, "text": pl.String, "skipped": pl.String}
+
+
+def rows_to_score(
+    partitions: Sequence[Partition], advance: Callable[[float], None] = lambda _: None
+) -> Iterator[pl.DataFrame]:
+    """One or more batches with a `file` column. `advance` counts up to the number of partitions."""
+    any_rows = False
+    for partition in partitions:
+        done = 0.0
+        for batch in partition.batches():
+            for piece in in_batches(batch.with_columns(file=pl.lit(partition.file))):
+                any_rows = True
+                yield piece
+            advance(partition.share_read - done)
+            done = partition.share_read
+        advance(1 - done)
+    if not any_rows:
+        extras = dict.fromkeys(partitions[0].extras if partitions else (), pl.String)
+        yield pl.DataFrame(schema=_NO_ROWS | extras)
+
+
+def score_batch(batch: pl.DataFrame, model: "SentimentModel") -> pl.DataFrame:
+    """`batch` with a label, three probabilities and the evidence of each `text`, on one thread."""
+    scores = model.score_texts(batch["text"].to_list(), n_jobs=1)
+    return batch.hstack(
+        [
+            pl.Series("label", CLASSES).gather(scores.codes),
+            *map(pl.Series, CLASSES, scores.probabilities.T.astype(float).round(6)),
+            pl.Series("evidence", scores.evidence, pl.Boolean),
+        ]
+    )
+
+
+def output_columns(partitions: Sequence[Partition], with_text: bool) -> list[pl.Expr]:
+    """What to select from a scored batch for the user."""
+    several_files = len({partition.file for partition in partitions}) > 1
+    before = ["file"] * several_files + ["row"]
+    after = ["text"] * with_text + list(_RESULTS)
+    kept = [
+        pl.col(alias).alias(f"input_{name}" if name in before + after else name)
+        for alias, name in (partitions[0].extras if partitions else {}).items()
+    ]
+    return [*map(pl.col, before), *kept, *map(pl.col, after)]
+
+
+def check_replaceable(out: Path) -> None:
+    """Refuse to write over reviews or labels, as `--out *.csv` would. Predictions may go."""
+    try:
+        columns = next(open_tables(out, ReadOptions())).sample.columns
+    except InputError:
+        return
+    if "evidence" not in columns and any(
+        fit(name, "text") or fit(name, "side") for name in columns
+    ):
+        raise InputError(f"{out} holds texts, not predictions. Delete it, or give another --out.")
+
+
+def map_ahead(
+    function: Callable[[pl.DataFrame], pl.DataFrame],
+    batches: Iterable[pl.DataFrame],
+    n_jobs: int | None,
+) -> Iterator[pl.DataFrame]:
+    """Results in order. Threads work a few batches ahead while the caller reads and writes."""
+    n_threads = thread_count(n_jobs)
+    pending: deque[Future[pl.DataFrame]] = deque()
+    pool = ThreadPoolExecutor(n_threads, thread_name_prefix="spsa")
+    try:
+        for batch in batches:
+            pending.append(pool.submit(function, batch))
+            while pending and (len(pending) > n_threads + 1 or pending[0].done()):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@dataclass
+class Tally:
+    """Counts of the scored rows, for the closing message."""
+
+    n_rows: int = 0
+    n_with_evidence: int = 0
+    n_unread: int = 0
+    first_unread: str = ""
+
+    def add(self, scored: pl.DataFrame) -> pl.DataFrame:
+        self.n_rows += scored.height
+        self.n_with_evidence += int(scored["evidence"].sum())
+        if scored["skipped"].null_count() < scored.height:
+            unread = scored.filter(~pl.col("skipped").is_in([EMPTY_ROW, NO_TEXT]))
+            if unread.height and not self.n_unread:
+                self.first_unread = "{}, row {}: {}".format(
+                    *unread["file", "row", "skipped"].row(0)
+                )
+            self.n_unread += unread.height
+        return scored
+
+    def absorb(self, later: "Tally") -> None:
+        self.n_rows += later.n_rows
+        self.n_with_evidence += later.n_with_evidence
+        self.n_unread += later.n_unread
+        self.first_unread = self.first_unread or later.first_unread
+
+    def describe(self) -> str:
+        message = f"Scored {counted(self.n_rows, 'row')}"
+        if without := self.n_rows - self.n_with_evidence:
+            message += f"; {without:,} gave no evidence"
+        if self.n_unread:
+            return (
+                f"{message}.\nWarning: {counted(self.n_unread, 'row')} could not be read and got no"
+                f" evidence. The first is {self.first_unread}"
+            )
+        return f"{message}."

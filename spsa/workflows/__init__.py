@@ -1,0 +1,1 @@
+"""The only code that joins the steps: reading, training, scoring and writing."""
