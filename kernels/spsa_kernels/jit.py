@@ -1,15 +1,15 @@
 """The one way that kernels are compiled."""
 
+import hashlib
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,23 +20,26 @@ int64 = cast(Callable[[Any], int], np.int64)
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-class _QuickCache(FunctionCache):
-    """Numba's cache, less its import of the whole compiler, which takes longer than a fit.
+def _digest_sources() -> str:
+    """A short hash that changes whenever any file of this package does."""
+    digest = hashlib.sha256()
+    for source in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:12]
 
-    Compiled code needs only the runtime. This reaches into Numba, hence the cap on its version.
-    """
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+_SOURCES_DIGEST = _digest_sources()
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
-    with suppress(RuntimeError):  # Neither the install nor the user's cache folder is writable.
-        compiled._cache = _QuickCache(function)
-    return compiled
+    # Numba checks only a kernel's own file for changes, though the machine code also holds helpers
+    # from other files. It names cache files after the function, so the name carries the digest.
+    function.__qualname__ += f"_{_SOURCES_DIGEST}"
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS, **options)(function)
+    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
+        compiled = numba.njit(**_OPTIONS, **options)(function)
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:
@@ -56,14 +59,26 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
-class _CompileNotice(event.Listener):
-    """Explains the pause of a first run. Loading from the cache raises no event."""
+def _remove_outdated_cache(folder: Path) -> None:
+    """Delete machine code of other sources. Numba keeps one cache folder per source folder."""
+    for cached in folder.glob("*.nb[ic]"):
+        if _SOURCES_DIGEST not in cached.name:
+            with suppress(OSError):  # Another process may have deleted it, or have it open.
+                cached.unlink()
+
+
+class _CompileListener(event.Listener):
+    """Explains the pause of a first run and tidies the cache. Loading from it raises no event."""
 
     told = False
 
     def on_start(self, compile_event: Any) -> None:
-        module = compile_event.data["dispatcher"].py_func.__module__ or ""
-        if module.startswith("spsa_kernels") and not self.told:
+        dispatcher = compile_event.data["dispatcher"]
+        if not (dispatcher.py_func.__module__ or "").startswith("spsa_kernels"):
+            return
+        if folder := dispatcher.stats.cache_path:
+            _remove_outdated_cache(Path(folder))
+        if not self.told:
             self.told = True
             logging.getLogger("spsa").warning(
                 "Compiling spsa's kernels for this machine; later runs load them from a cache."
@@ -73,4 +88,4 @@ class _CompileNotice(event.Listener):
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CompileListener())
