@@ -90,7 +90,7 @@ def command(
     given = (PAPER if paper else {}) | {name: value for name, value in given.items() if value}
     settings = Settings(**given, cutoff=cutoff, random_state=seed, n_jobs=jobs)
     ratings = read_word_list(word_ratings) if word_ratings else None
-    table = read_reviews(reviews, choices, ROLES)
+    table = read_reviews(reviews, choices, ROLES).distinct()
     say(table.describe())
     lexicon = fit_lexicon(settings, tokenize(table.texts, jobs), ratings)
 

@@ -54,15 +54,18 @@ _READ_FLAGS = {
     "group_column": ("group", "NAME", "The column to compare by (hotel, product), or 'none'."),
     "worksheet": (None, "NAME", "The sheet of a workbook, by name or position."),
     "encoding": (None, "NAME", "The encoding of a text file, such as cp1250."),
+    "keep_duplicates": ("duplicates", "", "Count a review that is repeated every time."),
 }
 
 
-def with_read_options(roles: Sequence[str] = ALL_ROLES) -> Callable[[Command], Command]:
+def with_read_options(
+    roles: Sequence[str] = ALL_ROLES, duplicates: bool = True
+) -> Callable[[Command], Command]:
     """Show a command's `choices: ReadOptions` parameter to Typer as one flag per field."""
     flags = [
         _flag(field, metavar, help_text)
         for field, (role, metavar, help_text) in _READ_FLAGS.items()
-        if role is None or role in roles
+        if role is None or role in roles or (role == "duplicates" and duplicates)
     ]
 
     def decorate(command: Command) -> Command:
@@ -84,13 +87,13 @@ def with_read_options(roles: Sequence[str] = ALL_ROLES) -> Callable[[Command], C
 
 def _flag(field: str, metavar: str, help_text: str) -> inspect.Parameter:
     option = typer.Option(
-        "--" + field.removesuffix("s").replace("_", "-"),
+        "--" + field.replace("columns", "column").replace("_", "-"),
         metavar=metavar,
         help=help_text,
         rich_help_panel="Reading the files (worked out if left out)",
     )
-    repeated = field == "text_columns"
-    annotation = Annotated[list[str] | None, option] if repeated else Annotated[str | None, option]
+    kind = {"text_columns": list[str], "keep_duplicates": bool}.get(field, str)
+    annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(
         field, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )

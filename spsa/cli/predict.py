@@ -17,7 +17,7 @@ from spsa.tables.options import ReadOptions
 ROLES = ("title",)
 
 
-@with_read_options(ROLES)
+@with_read_options(ROLES, duplicates=False)
 def command(
     model: Annotated[Path, typer.Argument(help="A model from `spsa train` or `spsa analyze`.")],
     files: Annotated[

@@ -63,7 +63,7 @@ def command(
         say(labelled.describe())
         sentences, codes = labelled.texts, labelled.codes
     if scheduler is None:
-        table = read_reviews(reviews, choices, ROLES)
+        table = read_reviews(reviews, choices, ROLES).distinct()
         say(table.describe())
         rated = Reviews(table.texts, table.ratings, scale=table.scale)
         model = train(settings, sentences, codes, rated)

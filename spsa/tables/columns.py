@@ -14,7 +14,6 @@ from spsa.tables.ratings import is_blank, parse_rating
 from spsa.tables.table import Table, filled
 
 _PROSE_WORDS = 3
-_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S*\pL\S*?(?:\s|$)"
 
 
 class Columns(NamedTuple):
@@ -23,6 +22,11 @@ class Columns(NamedTuple):
     rating: str | None = None
     date: str | None = None
     group: str | None = None
+
+    @property
+    def parts(self) -> list[str]:
+        """The columns that make up a review's text, in order."""
+        return [name for name in (self.title, *self.text) if name is not None]
 
 
 class Chooser:
@@ -188,6 +192,12 @@ class Chooser:
         }
         return self._best("group", ranks, required=False)
 
+    def identity(self) -> dict[str, str]:
+        """The columns that say which review a row is, and who wrote it."""
+        ids = [n for n in self.free if names.words_of(n) in (("review", "id"), ("id",))]
+        found = {"id": ids, "author": list(filter(names.is_personal, self.free))}
+        return {role: columns[0] for role, columns in found.items() if columns}
+
     def named(self, role: str) -> str | None:
         """The column whose name is exactly a name for `role`."""
         return self._best(role, {name: fit for name, fit in self._fits(role).items() if fit.exact})
@@ -224,7 +234,7 @@ class Chooser:
 
     def _words(self, name: str) -> float:
         """Words in the average filled cell."""
-        counts = self.values(name).head(200).str.head(1000).str.count_matches(_WORD)
+        counts = self.values(name).head(200).str.head(1000).str.count_matches(names.WORD)
         return int(counts.sum()) / max(len(counts), 1)
 
     def _mostly(self, name: str, test: Callable[[str], object]) -> bool:

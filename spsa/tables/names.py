@@ -5,6 +5,9 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+# One word of a text; in scripts without spaces, two letters.
+WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S*\pL\S*?(?:\s|$)"
+
 
 def fold(text: str) -> str:
     """Lower case without accents, so that spellings of one word compare equal."""
@@ -165,6 +168,18 @@ def _group_fit(words: set[str]) -> Fit | None:
         return None
     vague = own <= _LESSER | {"location", "site", "group"}
     return Fit(True, 4 * (not vague) + bool(words & _NAMES) - 3 * bool(words & _IDS))
+
+
+def side_of(name: str) -> int:
+    """1 for a column of what was liked, -1 for what was disliked, and otherwise 0."""
+    if not fit(name, "side"):
+        return 0
+    disliked = _words(
+        """dislike disliked con negative bad worst improve disadvantage nachteile negativ negatives
+        contra kontra inconvénients négatif desventajas negativo contro difetti minpunten negatief
+        wady минусы недостатки 缺点 缺點 not nicht"""
+    )
+    return -1 if disliked & set(words_of(name)) else 1
 
 
 def is_known(name: str) -> bool:

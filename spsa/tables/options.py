@@ -24,6 +24,7 @@ class ReadOptions:
     date_order: str | None = None
     worksheet: str | None = None
     encoding: str | None = None
+    keep_duplicates: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.text_columns, str):

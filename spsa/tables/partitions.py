@@ -15,6 +15,7 @@ from spsa.tables.conventions import Conventions, Survey, settle, survey
 from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
+from spsa.tables.parts import PART, joined
 from spsa.tables.table import EMPTY, PROBLEM, ROW, SAMPLE_ROWS, Cells, Table
 
 NO_TEXT = "no text"
@@ -70,11 +71,11 @@ class Partition:
         batch = batch.with_columns(pl.col(self._needed()).str.strip_chars().fill_null(""))
         cell = {name: pl.col(name) for name in self._needed()}
         columns = self.columns
-        parts = [name for name in (columns.title, *columns.text) if name is not None]
-        text = cell[parts[0]]
-        if len(parts) > 1:
-            kept = [pl.when(~_is_filler(cell[name], name)).then(cell[name]) for name in parts]
-            text = pl.concat_str(kept, separator="\n", ignore_nulls=True)
+        parts = columns.parts
+        kept = {
+            PART + name: pl.when(~_is_filler(cell[name], name) | (len(parts) == 1)).then(cell[name])
+            for name in parts
+        }
         reasons: list[pl.Expr] = []
         if EMPTY in batch.columns:
             reasons.append(pl.when(EMPTY).then(pl.lit(EMPTY_ROW)))
@@ -90,11 +91,12 @@ class Partition:
             roles["date"] = without_times(roles["date"])
         tidy = batch.select(
             row=pl.col(ROW),
-            text=text,
+            text=pl.lit(""),
             skipped=pl.coalesce(*reasons, pl.lit(None, pl.String)),
             **roles,
             **{alias: cell[name] for alias, name in self.extras.items()},
-        )
+            **kept,
+        ).with_columns(text=joined(parts))
         self._check_lengths(tidy)
         # Excel leaves "#NAME?" where it took a text for a formula.
         blank = pl.when(pl.col("text").is_in(["", "#NAME?"])).then(pl.lit(NO_TEXT))
@@ -119,7 +121,11 @@ def _is_filler(cell: pl.Expr, name: str) -> pl.Expr:
 
 
 def find_partitions(
-    sources: Any, choices: ReadOptions, roles: Sequence[str], keep: Sequence[str] = ()
+    sources: Any,
+    choices: ReadOptions,
+    roles: Sequence[str],
+    keep: Sequence[str] = (),
+    identify: bool = False,
 ) -> list[Partition]:
     """Partitions with their columns chosen, but no rating scale or date order yet."""
     # Files with one header get one choice, made on the first rows that they have between them.
@@ -138,7 +144,8 @@ def find_partitions(
         extras = {
             f"kept {i}": name for i, name in enumerate(dict.fromkeys(map(chooser.find, keep)))
         }
-        chosen[header] = chooser.choose(choices, roles), extras, chooser.notes
+        columns = chooser.choose(choices, roles)
+        chosen[header] = columns, extras | (chooser.identity() if identify else {}), chooser.notes
     found = []
     for header, name, parts, file_notes in opened:
         columns, extras, notes = chosen[header]

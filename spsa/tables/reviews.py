@@ -1,8 +1,11 @@
 """Reading reviews whole, with every row either used or skipped for a stated reason."""
 
+import os
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +16,18 @@ from spsa.core.phrasing import counted
 from spsa.core.scales import Scale, scale_text
 from spsa.tables.columns import Columns
 from spsa.tables.conventions import survey
+from spsa.tables.duplicates import find_originals
 from spsa.tables.options import ALL_ROLES, ReadOptions
 from spsa.tables.partitions import EMPTY_ROW, Partition, common_scale, find_partitions, settled
+from spsa.tables.parts import part_spans
 
-_BLANK = {"rating": pl.Float64, "date": pl.Date, "group": pl.String}
+_BLANK = {
+    "rating": pl.Float64,
+    "date": pl.Date,
+    "group": pl.String,
+    "id": pl.String,
+    "author": pl.String,
+}
 _MAX_NOTES = 12
 
 
@@ -28,13 +39,23 @@ class Skipped(NamedTuple):
 
 @dataclass(frozen=True)
 class ReviewTable:
-    """Reviews that have text. `frame` holds file, row, text, rating, date and group."""
+    """The reviews that have text, and an account of the rows that have none.
+
+    `frame` holds file, row, id, text, rating, date, group and `original`: for a duplicate, the
+    position of the first row that is the same review. `parts` has a row for each cell that went
+    into a text: review (its position), column, side (-1 disliked, 1 liked, or 0), start and end.
+    `extras` holds the columns that were asked for with `keep`. If the source is one data frame,
+    `positions` says where in it each review is.
+    """
 
     frame: pl.DataFrame
     scale: Scale | None
     columns: Columns
     skipped: list[Skipped]
     notes: list[str]
+    parts: pl.DataFrame
+    extras: pl.DataFrame
+    positions: np.ndarray | None
 
     def __len__(self) -> int:
         return self.frame.height
@@ -68,12 +89,49 @@ class ReviewTable:
     def rows(self) -> np.ndarray:
         return self.frame["row"].to_numpy()
 
+    @property
+    def n_duplicates(self) -> int:
+        return self.frame["original"].count()
+
+    def distinct(self) -> "ReviewTable":
+        """The table with each review once. Its duplicates become skipped rows."""
+        if not self.n_duplicates:
+            return self
+        first = self.frame["original"].is_null()
+        places = self.frame.filter(~first)["file", "row"].rows()
+        parts = self.parts.filter(first.gather(self.parts["review"]))
+        renumbered = first.cast(pl.Int64).cum_sum().gather(parts["review"]) - 1
+        return replace(
+            self,
+            frame=self.frame.filter(first),
+            skipped=[*self.skipped, *(Skipped(*place, "a duplicate") for place in places)],
+            parts=parts.with_columns(review=renumbered),
+            extras=self.extras.filter(first) if self.extras.width else self.extras,
+            positions=None if self.positions is None else self.positions[first.to_numpy()],
+        )
+
+    def with_reversed_ratings(self) -> "ReviewTable":
+        """The table with its best and worst ratings swapped, for a scale on which 1 is best."""
+        assert self.scale is not None
+        low, high = self.scale
+        note = f"the ratings were turned round: {low:g} went with praise, {high:g} with complaints"
+        frame = self.frame.with_columns(rating=(low + high - pl.col("rating")).round(10))
+        return replace(self, frame=frame, notes=[*self.notes, note])
+
     def describe(self) -> str:
+        return "\n  ".join(self.messages())
+
+    def messages(self) -> list[str]:
         """What was chosen and what was left out, as lines for the user."""
         files = self.frame["file"].unique()
         origin = files[0] if len(files) == 1 else counted(len(files), "file")
         lines = [f"Read {counted(self.rows_read, 'row')} from {origin} and used {len(self):,}."]
         lines += self.notes
+        if self.n_duplicates:
+            lines.append(
+                f"{counted(self.n_duplicates, 'duplicate')} of earlier rows; each review counts"
+                " once, unless you give --keep-duplicates"
+            )
         by_reason: dict[str, list[Skipped]] = {}
         for skipped in self.skipped:
             by_reason.setdefault(skipped.reason, []).append(skipped)
@@ -83,18 +141,27 @@ class ReviewTable:
             lines.append(
                 f"skipped {counted(len(rows), 'row')} ({', '.join(places)}{more}): {reason}"
             )
-        return "\n  ".join(lines)
+        # These lines go into reports that people share, so they name no folder of this machine.
+        paths = [Path(file) for file in {*files, *(s.file for s in self.skipped)}]
+        if folders := [path.parent for path in paths if path.is_absolute()]:
+            folder = os.path.commonpath(folders).rstrip(os.sep) + os.sep
+            lines = [re.sub(rf"(?<!\S){re.escape(folder)}(?=\S)", "", line) for line in lines]
+        return lines
 
 
 def read_reviews(
-    sources: Any, choices: ReadOptions | None = None, roles: Sequence[str] = ALL_ROLES
+    sources: Any,
+    choices: ReadOptions | None = None,
+    roles: Sequence[str] = ALL_ROLES,
+    keep: Sequence[str] = (),
 ) -> ReviewTable:
     """Read a path, a folder, "-" for standard input, a data frame, or a list of those.
 
-    Only the columns for `roles` are looked for, besides the text.
+    Only the columns for `roles` are looked for, besides the text. Those named in `keep` are
+    carried along as they are.
     """
     choices = choices or ReadOptions()
-    found = find_partitions(sources, choices, roles)
+    found = find_partitions(sources, choices, roles, keep, identify=True)
     unparsed = [partition.read_unparsed() for partition in found]
     surveys = [survey(p.file, p.columns, [cells]) for p, cells in zip(found, unparsed, strict=True)]
     found, notes = settled(found, surveys, choices)
@@ -105,9 +172,13 @@ def read_reviews(
     if not any(frame["skipped"].has_nulls() for frame in frames):
         raise InputError(_why_nothing(sources, found, frames))
     rows = pl.concat([pl.DataFrame(schema=_BLANK), *frames], how="diagonal")
-    used = rows.filter(pl.col("skipped").is_null()).select(
-        "file", "row", "text", "rating", "date", pl.col("group").replace("", None)
+    used = rows.filter(pl.col("skipped").is_null()).with_columns(
+        pl.col("group", "id", "author").replace("", None), time=None
     )
+    used = _one_spelling(used)
+    originals = pl.lit(None, pl.Int64) if choices.keep_duplicates else find_originals(used)
+    parts = [p.columns.title for p in found] + [name for p in found for name in p.columns.text]
+    kept = {alias: name for alias, name in found[0].extras.items() if alias.startswith("kept")}
     skipped = rows.filter(pl.col("skipped") != EMPTY_ROW).select("file", "row", "skipped")
     if n_empty := rows.height - used.height - skipped.height:
         notes.append(f"{counted(n_empty, 'empty row')} not counted")
@@ -121,11 +192,16 @@ def read_reviews(
         next(filter(None, role), None) for role in zip(*(p.columns for p in found), strict=True)
     )
     return ReviewTable(
-        _one_spelling(used),
+        used.select("file", "row", "id", "text", "rating", "date", "group", original=originals),
         scale,
         Columns(*firsts),  # type: ignore[arg-type]
         list(map(Skipped._make, skipped.iter_rows())),
         describe_partitions(found, roles, notes),
+        part_spans(used, [name for name in dict.fromkeys(parts) if name]),
+        used.select(pl.col(alias).alias(name) for alias, name in kept.items()),
+        used["row"].to_numpy() - 1
+        if isinstance(sources, pl.DataFrame | pl.LazyFrame) or hasattr(sources, "iloc")
+        else None,
     )
 
 

@@ -58,5 +58,6 @@ def _read(table: Table) -> list[tuple[Any, ...]]:
         .with_columns(
             text=unguard_formulas(pl.col("text")), score=pl.when(number.is_finite()).then(number)
         )
+        .select("row", "text", "skipped", "cell", "score")
         .rows()
     )
