@@ -11,10 +11,10 @@ from benchmarks import data as sets
 from spsa.core.classes import encode_labels
 from spsa.sentiment import built_in_heads
 from spsa.sentiment.built_in_heads import KINDS, LEARNED_FEATURES, assemble_heads
+from spsa.sentiment.fine_tuning import CUE_PRECISION_FACTOR, class_weights, fit_softmax
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
-from spsa.sentiment.teaching import CUE_PRECISION_FACTOR, class_weights, fit_softmax
 from spsa.sentiment.training import train
 from spsa.text.corpus import tokenize
 from spsa_kernels.sentiment import layout

@@ -30,5 +30,7 @@ def _answer(texts: Any, estimator: Any, method: str) -> Any:
 
     values = getattr(estimator, method)(texts)
     if values.ndim == 2:
-        return pd.DataFrame(values, texts.index, list(CLASSES))
+        return pd.DataFrame(
+            values, texts.index, list(CLASSES if values.shape[1] == 3 else CLASSES[::2])
+        )
     return pd.Series(values, texts.index, name="label" if method == "predict" else "evidence")

@@ -1,7 +1,8 @@
 """The classifiers as scikit-learn estimators."""
 
+import copy
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -9,21 +10,18 @@ from sklearn.utils.validation import check_is_fitted
 
 from spsa.core import model_file
 from spsa.core.arguments import as_list
-from spsa.core.classes import CLASSES, Scores, encode_labels, find_coding
+from spsa.core.classes import CLASSES, Scores, encode_labels, find_coding, two_class_scores
 from spsa.sampling.diagnostics import Diagnostics
 from spsa.sentiment.dask_columns import lazy_on_dask
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.scores import Explanation
-from spsa.sentiment.settings import PAPER_MODEL, PAPER_SCHEDULE, Settings
+from spsa.sentiment.settings import PAPER_MODEL, PAPER_SCHEDULE, Settings, SharedSettings
 from spsa.sentiment.training import train
 from spsa.text.estimator import TextClassifier
 
 
-class _Classifier(TextClassifier):
-    n_jobs: int | None
-    classes: Any
-
+class _Classifier(SharedSettings, TextClassifier):
     def _settings(self) -> Settings:
         return Settings(**self.get_params(deep=False))
 
@@ -51,13 +49,16 @@ class _Classifier(TextClassifier):
     @lazy_on_dask
     def predict(self, X: Any) -> np.ndarray:
         """(n,) the likeliest class of each text, in the coding of the training labels."""
-        codes = self._score(X).codes
-        return self.classes_[codes]
+        scores = self._score(X)
+        if len(self.classes_) == 2:
+            return self.classes_[two_class_scores(scores).argmax(axis=1)]
+        return self.classes_[scores.codes]
 
     @lazy_on_dask
     def predict_proba(self, X: Any) -> np.ndarray:
-        """(n, 3) the probabilities of negative, neutral and positive."""
-        return self._score(X).probabilities
+        """(n, 3) the probabilities of negative, neutral and positive; (n, 2) with two classes."""
+        scores = self._score(X)
+        return two_class_scores(scores) if len(self.classes_) == 2 else scores.probabilities
 
     @lazy_on_dask
     def has_evidence(self, X: Any) -> np.ndarray:
@@ -154,8 +155,9 @@ class SPSAClassifier(Settings, _Classifier):
         `OrientationScorer`s, alone or in a list, add to those and override them.
     refine : bool
         Learn each star level's noise, and from it which words mark neutral sentences.
-    classes : (-1, 0, 1) or (0, 1, 2), optional
-        The coding of the labels, where they could be either.
+    classes : sequence, optional
+        The coding of the labels, where it could be (-1, 0, 1) or (0, 1, 2). Two classes, such as
+        `["negative", "positive"]` or (0, 1), leave neutral out of the predictions.
     n_jobs : int, optional
         Threads; every core by default. The result does not depend on it.
     random_state : int, optional
@@ -167,6 +169,13 @@ class SPSAClassifier(Settings, _Classifier):
     >>> model.predict(["The pool was lovely.", "The bed wasn't clean."]).tolist()
     ['positive', 'negative']
     """
+
+    def __sklearn_clone__(self) -> Self:
+        # The word lists are data. scikit-learn would unfit a fitted `OrientationScorer` among them.
+        without_lists = copy.copy(self).set_params(word_lists=True)
+        return TextClassifier.__sklearn_clone__(without_lists).set_params(
+            word_lists=self.word_lists
+        )
 
     @property
     def star_noise_(self) -> dict[float, list[float]]:
@@ -181,17 +190,8 @@ class PSAClassifier(_Classifier):
     The parameters are as in `SPSAClassifier`. `paper()` adds the published schedule.
     """
 
-    alpha: float = 0.1
-    beta: float = 0.2
-    n_chains: int = 4
-    burn_in: int | None = None
-    n_sweeps: int | None = None
-    thin: int = 1
-    min_count: int = 1
-    classes: Any = None
-    n_jobs: int | None = None
-    random_state: Any = None
-    verbose: bool | None = None
+    beta: float = PAPER_MODEL["beta"]
+    min_count: int = field(default=PAPER_MODEL["min_count"], kw_only=True)
 
     @classmethod
     def paper(cls, **overrides: Any) -> Self:

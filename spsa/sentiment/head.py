@@ -9,7 +9,7 @@ import numpy as np
 
 from spsa.core.classes import Scores
 from spsa.sentiment.scores import Parts
-from spsa.sentiment.terms import Terms
+from spsa.sentiment.terms import TermIndex
 from spsa.text.corpus import Corpus, scan_block
 from spsa.text.vocabulary import KeyIndex
 from spsa_kernels.sentiment import layout
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
 class Head:
     """The arrays' columns are in `spsa_kernels.sentiment.layout`."""
 
-    terms: Terms
+    terms: TermIndex
     word_flags: np.ndarray
     word_scores: np.ndarray
     word_traits: np.ndarray

@@ -8,14 +8,14 @@ import numpy as np
 from spsa.core.classes import Scores
 from spsa.sampling.prediction import expected_theta, token_sentiments
 from spsa.sentiment.scores import Parts
-from spsa.sentiment.terms import Terms
+from spsa.sentiment.terms import TermIndex
 from spsa.text.corpus import Corpus, tokenize_block
 from spsa_kernels.ragged import drop_missing
 
 
 @dataclass(eq=False)
 class Mixture:
-    terms: Terms
+    terms: TermIndex
     phi: np.ndarray
     alpha: float
 

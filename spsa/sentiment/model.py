@@ -15,12 +15,12 @@ from spsa.core.classes import CLASSES, NEGATIVE, POSITIVE, Scores, class_codes
 from spsa.core.errors import InputError
 from spsa.core.shards import thread_map
 from spsa.sampling.diagnostics import Diagnostics
+from spsa.sentiment.fine_tuning import fine_tune
 from spsa.sentiment.head import Head
 from spsa.sentiment.mixture import Mixture
 from spsa.sentiment.scores import Explanation, Span
 from spsa.sentiment.settings import Settings
-from spsa.sentiment.teaching import teach
-from spsa.sentiment.terms import Terms
+from spsa.sentiment.terms import TermIndex
 from spsa.text.corpus import Corpus, corpus_blocks, text_blocks, tokenize
 from spsa.text.scorer import Passages, Scorer, WordWeights
 from spsa.text.vocabulary import Vocabulary
@@ -43,7 +43,7 @@ class SentimentModel(Scorer):
     theta: np.ndarray | None = None  # (training documents, 3); not saved
 
     @property
-    def terms(self) -> Terms:
+    def terms(self) -> TermIndex:
         return self.readout.terms
 
     def score_texts(self, texts: Any, n_jobs: int | None = None) -> Scores:
@@ -105,7 +105,7 @@ class SentimentModel(Scorer):
         texts = as_texts(sentences, "sentences")
         codes, general = class_codes(labels, len(texts)), bool(self.settings.word_lists)
         corpus = tokenize(texts, self.settings.n_jobs)
-        return replace(self, readout=teach(self.readout, corpus, codes, self.trust, general))
+        return replace(self, readout=fine_tune(self.readout, corpus, codes, self.trust, general))
 
     def top_terms(self, n: int = 20) -> dict[str, list[tuple[str, float]]]:
         """The terms that are surest to lean each way, with their log odds under φ."""
@@ -159,7 +159,9 @@ class SentimentModel(Scorer):
         header, arrays = stored.header, stored.arrays
         settings = Settings(**header["settings"])
         vocabulary = Vocabulary.from_arrays(arrays)
-        terms = Terms(vocabulary, arrays["word_columns"], arrays["pair_codes"], settings.negation)
+        terms = TermIndex(
+            vocabulary, arrays["word_columns"], arrays["pair_codes"], settings.negation
+        )
         readout: Head | Mixture = (
             Head(terms, **{name: arrays[f"head.{name}"] for name in _HEAD_ARRAYS})
             if settings.head

@@ -7,7 +7,7 @@ from spsa.sampling.gibbs import Documents, Posterior, sample_posterior
 from spsa.sentiment.rated_text import RatedText
 from spsa.sentiment.reviews import position_classes
 from spsa.sentiment.settings import Settings, schedule_of, seed_of
-from spsa.sentiment.terms import Terms, TermText
+from spsa.sentiment.terms import TermIndex, TermText
 from spsa_kernels.ragged import drop_missing
 
 # The classes' shares at one to five stars; other ratings fall between.
@@ -35,7 +35,7 @@ def pseudo_counts(shard: RatedText, lengths: np.ndarray, settings: Settings) -> 
     )
 
 
-def learn_posterior(rated_terms: Shards, terms: Terms, settings: Settings) -> Posterior:
+def learn_posterior(rated_terms: Shards, terms: TermIndex, settings: Settings) -> Posterior:
     """Sample φ and θ from shards of (`RatedText`, `TermText`)."""
     documents = rated_terms.map(_documents, terms, settings)
     if not settings.sampler:
@@ -55,7 +55,7 @@ def learn_posterior(rated_terms: Shards, terms: Terms, settings: Settings) -> Po
     )
 
 
-def _documents(pair: tuple[RatedText, TermText], terms: Terms, settings: Settings) -> Documents:
+def _documents(pair: tuple[RatedText, TermText], terms: TermIndex, settings: Settings) -> Documents:
     shard, text = pair
     columns = terms.columns(text.terms, text.sentence_offsets)
     offsets = text.document_token_offsets

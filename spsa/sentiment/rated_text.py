@@ -47,7 +47,7 @@ def local_shards(parts: list[RatedText], n_jobs: int | None) -> Shards:
     return LocalShards(shards, n_jobs)
 
 
-def numbered(shards: Shards) -> Shards:
+def with_document_starts(shards: Shards) -> Shards:
     """The shards, each knowing where it starts, so that no result depends on the cuts."""
     starts = offsets_of(shards.collect(_n_documents))[:-1]
     return shards.map_each(_starting_at, starts.tolist())

@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -30,19 +30,30 @@ PAPER_MODEL: dict[str, Any] = {
 
 
 @dataclass(eq=False, repr=False)
-class Settings:
-    """See `SPSAClassifier`, whose parameters these are."""
+class SharedSettings:
+    """The parameters that both classifiers take. `SPSAClassifier` describes them."""
 
     alpha: float = 0.1
     beta: float = 2.0
-    review_gamma: float = 0.0
-    sentence_gamma: Any = 1.0
-    n_trials: float = 10
+    _: KW_ONLY
     n_chains: int = 4
     burn_in: int | None = None
     n_sweeps: int | None = None
     thin: int = 1
     min_count: int = 2
+    classes: Any = None
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: bool | None = None
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Settings(SharedSettings):
+    """All the parameters of `SPSAClassifier`, which describes them."""
+
+    review_gamma: float = 0.0
+    sentence_gamma: Any = 1.0
+    n_trials: float = 10
     graded_stars: bool = True
     anchor: float = 10.0
     negation: bool = True
@@ -51,10 +62,6 @@ class Settings:
     head: bool = True
     word_lists: Any = True
     refine: bool = True
-    classes: Any = None
-    n_jobs: int | None = None
-    random_state: Any = None
-    verbose: bool | None = None
 
     @classmethod
     def paper(cls, **overrides: Any) -> Self:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.core.shards import FIXED_POINT, Shards
-from spsa.sentiment.survey import SurveyedText
+from spsa.sentiment.rating_check import ScoredText
 from spsa.sentiment.term_sums import as_trait, excess, totals_by_term
 
 _MOST_LEVELS = 21
@@ -50,12 +50,12 @@ def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
     return StarNoise(levels[used], (counts / counts.sum(axis=1, keepdims=True))[used], traits)
 
 
-def _distinct_ratings(shard: SurveyedText) -> np.ndarray:
+def _distinct_ratings(shard: ScoredText) -> np.ndarray:
     positions = shard.rated.positions
     return np.unique(positions[np.isfinite(positions)].round(9))[: _MOST_LEVELS + 1]
 
 
-def _cells(shard: SurveyedText, levels: np.ndarray, trust: float) -> tuple[np.ndarray, np.ndarray]:
+def _cells(shard: ScoredText, levels: np.ndarray, trust: float) -> tuple[np.ndarray, np.ndarray]:
     """Each sentence's cell in the histogram, and whether its review is rated."""
     positions = shard.rated.positions
     level = shard.by_sentence(np.searchsorted((levels[1:] + levels[:-1]) / 2, positions))
@@ -67,13 +67,13 @@ def _cells(shard: SurveyedText, levels: np.ndarray, trust: float) -> tuple[np.nd
     return level * len(_POLARITIES) + column, shard.by_sentence(np.isfinite(positions))
 
 
-def _histogram(shard: SurveyedText, levels: np.ndarray, trust: float) -> np.ndarray:
+def _histogram(shard: ScoredText, levels: np.ndarray, trust: float) -> np.ndarray:
     cells, rated = _cells(shard, levels, trust)
     return np.bincount(cells[rated], minlength=len(levels) * len(_POLARITIES))
 
 
 def _sentence_totals(
-    shard: SurveyedText, levels: np.ndarray, trust: float, neutral: np.ndarray, n_terms: int
+    shard: ScoredText, levels: np.ndarray, trust: float, neutral: np.ndarray, n_terms: int
 ) -> np.ndarray:
     cells, rated = _cells(shard, levels, trust)
     text = shard.text

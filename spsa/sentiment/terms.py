@@ -26,7 +26,7 @@ _FEWEST_TOKENS_TO_PRUNE = 200
 
 
 @dataclass(eq=False)
-class Terms:
+class TermIndex:
     """Maps text to the columns of φ: first the words, plain or negated, and then the pairs."""
 
     vocabulary: Vocabulary  # commonest first; may end in listed words that have no column
@@ -67,7 +67,7 @@ class Terms:
 
     def read(self, corpus: Corpus) -> np.ndarray:
         """`columns` for new text."""
-        terms = find_terms(corpus, self.vocabulary.index, self.negation)
+        terms = encode_terms(corpus, self.vocabulary.index, self.negation)
         return self.columns(terms, corpus.sentence_offsets)
 
 
@@ -83,14 +83,14 @@ class TermText(NamedTuple):
         return self.sentence_offsets[self.document_offsets]
 
 
-def find_terms(corpus: Corpus, words: KeyIndex, negation: bool) -> np.ndarray:
+def encode_terms(corpus: Corpus, words: KeyIndex, negation: bool) -> np.ndarray:
     terms = (2 * words.find(corpus.vocabulary.keys)).take(corpus.tokens)
     return terms + negated_tokens(corpus) if negation else terms
 
 
 def learn_terms(
     shards: Shards, listed: Vocabulary | None, settings: Settings
-) -> tuple[Terms, Shards]:
+) -> tuple[TermIndex, Shards]:
     """The terms, and the shards of `RatedText` as `TermText`."""
     tally = shards.sum(_tally_words)
     order = np.lexsort((tally.vocabulary.keys, -tally.counts))
@@ -113,7 +113,7 @@ def learn_terms(
     word_columns = np.where(counted, np.cumsum(counted) - 1, -1).astype(np.int32)
     common = np.flatnonzero(pairs.counts >= max(settings.min_count, _FEWEST_PAIR_SIGHTINGS))
     common = common[np.lexsort((pairs.codes[common], -pairs.counts[common]))[:_MOST_PAIRS]]
-    terms = Terms(vocabulary, word_columns, pairs.codes[common], bool(settings.negation))
+    terms = TermIndex(vocabulary, word_columns, pairs.codes[common], bool(settings.negation))
     return terms, texts
 
 
@@ -150,7 +150,7 @@ def _tally_words(shard: RatedText) -> _WordTally:
 
 def _as_terms(shard: RatedText, words: KeyIndex, negation: bool) -> TermText:
     corpus = shard.corpus
-    terms = find_terms(corpus, words, negation)
+    terms = encode_terms(corpus, words, negation)
     return TermText(terms, corpus.sentence_offsets, corpus.document_offsets)
 
 

@@ -1,8 +1,9 @@
-"""The stages of a fit, in order: terms, survey, sampler, star noise, head, labels."""
+"""The stages of a fit, in order: terms, rating check, sampler, star noise, head, labels."""
 
 import warnings
 from dataclasses import fields
 from numbers import Real
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from spsa.core.errors import FitWarning, InputError
 from spsa.core.shards import LocalShards, Shards
 from spsa.sampling.gibbs import Posterior
 from spsa.sentiment.built_in_heads import assemble_heads, built_in_weights
+from spsa.sentiment.class_names import name_classes
 from spsa.sentiment.head import Head
-from spsa.sentiment.lexicon import bind_lists
+from spsa.sentiment.listed_words import bind_lists
 from spsa.sentiment.mixture import Mixture
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.priors import learn_posterior
@@ -22,14 +24,14 @@ from spsa.sentiment.rated_text import (
     RatedText,
     labelled_text,
     local_shards,
-    numbered,
+    with_document_starts,
 )
+from spsa.sentiment.rating_check import RatingCheck, ScoredText, check_ratings
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings, check_settings, gamma_per_row, seed_of
 from spsa.sentiment.star_noise import learn_star_noise
-from spsa.sentiment.survey import Survey, SurveyedText, survey_reviews
-from spsa.sentiment.tables import build_tables
 from spsa.sentiment.terms import TermText, learn_terms
+from spsa.sentiment.word_features import word_features
 from spsa.sentiment.word_lists import compile_word_lists, resolve_word_lists
 
 Scale = tuple[float, float]
@@ -62,7 +64,7 @@ def train(
     shards = (
         reviews.shards(labelled, settings) if reviews else local_shards(labelled, settings.n_jobs)
     )
-    model, posterior = _learn(settings, shards, reviews, len(texts) > 0)
+    model, posterior = _learn(settings, shards, reviews, labelled, len(texts) > 0)
     if isinstance(posterior.theta, LocalShards):  # On a cluster it may be too large to fetch.
         model.theta = np.concatenate(posterior.theta.values)
     return model.with_labels(texts, codes) if settings.head and texts else model
@@ -80,41 +82,48 @@ def _settled(settings: Settings) -> Settings:
 
 
 def _learn(
-    settings: Settings, shards: Shards, reviews: Reviews | None, has_labels: bool
+    settings: Settings,
+    shards: Shards,
+    reviews: Reviews | None,
+    labelled: list[RatedText],
+    has_labels: bool,
 ) -> tuple[SentimentModel, Posterior]:
     """Every stage that reads shards of `RatedText`, wherever those live."""
-    shards = numbered(shards)
-    surveyed = settings.head or (settings.word_lists and not has_labels)
-    lists = compile_word_lists(settings.word_lists) if surveyed else None
+    shards = with_document_starts(shards)
+    checked = settings.head or (settings.word_lists and not has_labels)
+    lists = compile_word_lists(settings.word_lists) if checked else None
     terms, texts = learn_terms(shards, lists.entries.vocabulary if lists else None, settings)
     rated_terms = shards.zip(texts)
     if lists:
-        lexicon = bind_lists(lists, terms.vocabulary, settings.negation)
-        survey = survey_reviews(rated_terms, lexicon, reviews is not None)
-        rated_terms = survey.shards.map(_rated_terms)
+        listed_words = bind_lists(lists, terms.vocabulary, settings.negation)
+        check = check_ratings(rated_terms, listed_words, reviews is not None)
+        rated_terms = check.shards.map(_rated_terms)
     if not settings.head and not rated_terms.sum(_n_rated):
         raise InputError(
             "No review has a rating and no sentence has a label: nothing to learn from."
         )
     posterior = learn_posterior(rated_terms, terms, settings)
+    if not settings.head and reviews:
+        examples = LocalShards(labelled) if labelled else rated_terms.map(itemgetter(0))
+        posterior = name_classes(posterior, Mixture(terms, posterior.phi, settings.alpha), examples)
     fitted = posterior.phi, posterior.phi_std, posterior.diagnostics
     if not settings.head or lists is None:
         readout = Mixture(terms, posterior.phi, settings.alpha)
         return SentimentModel(settings, readout, *fitted, {}, 1.0), posterior
 
     n_terms = len(terms.word_columns)
-    useful = survey.ratings != "useless"
+    useful = check.ratings != "useless"
     if not useful and reviews and not has_labels:
         warnings.warn(_NOTHING_LEARNED, FitWarning, stacklevel=4)
     traits, star_noise = np.zeros((n_terms, 3)), {}
     if settings.refine and useful:
-        levels, shares, traits = learn_star_noise(survey.shards, n_terms, survey.trust)
-        star_noise = _by_rating(levels, shares, survey, reviews.scale if reviews else None)
-    tables = build_tables(terms, posterior.word_counts * useful, traits, lexicon, survey)
+        levels, shares, traits = learn_star_noise(check.shards, n_terms, check.trust)
+        star_noise = _by_rating(levels, shares, check, reviews.scale if reviews else None)
+    tables = word_features(terms, posterior.word_counts * useful, traits, listed_words, check)
     head = Head(
-        terms, heads=assemble_heads(built_in_weights(), survey.trust, lists.general), **tables
+        terms, heads=assemble_heads(built_in_weights(), check.trust, lists.general), **tables
     )
-    return SentimentModel(settings, head, *fitted, star_noise, survey.trust), posterior
+    return SentimentModel(settings, head, *fitted, star_noise, check.trust), posterior
 
 
 _NOTHING_LEARNED = (
@@ -123,7 +132,7 @@ _NOTHING_LEARNED = (
 )
 
 
-def _rated_terms(shard: SurveyedText) -> tuple[RatedText, TermText]:
+def _rated_terms(shard: ScoredText) -> tuple[RatedText, TermText]:
     return shard.rated, shard.text
 
 
@@ -132,10 +141,10 @@ def _n_rated(pair: tuple[RatedText, TermText]) -> int:
 
 
 def _by_rating(
-    levels: np.ndarray, shares: np.ndarray, survey: Survey, scale: Scale | None
+    levels: np.ndarray, shares: np.ndarray, check: RatingCheck, scale: Scale | None
 ) -> dict[float, list[float]]:
-    if survey.ratings == "listed":
+    if check.ratings == "listed":
         return {}
     low, high = scale or (0, 1)
-    ratings = low + (high - low) * (1 - levels if survey.ratings == "reversed" else levels)
+    ratings = low + (high - low) * (1 - levels if check.ratings == "reversed" else levels)
     return dict(sorted(zip(ratings.round(4).tolist(), shares.tolist(), strict=True)))

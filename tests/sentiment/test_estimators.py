@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import spsa
 from spsa import InputError, PSAClassifier, Reviews, SPSAClassifier
-from spsa.sentiment import rated_text
+from spsa.sentiment import rated_text, training
+from spsa.sentiment.priors import learn_posterior
 from spsa.text.corpus import tokenize
 
 pytestmark = pytest.mark.filterwarnings("ignore:The chains")
@@ -197,3 +199,43 @@ def test_paper_only_sets_parameters():
         parameters.items() >= (published | {"burn_in": 2500, "n_sweeps": 5000, "thin": 5}).items()
     )
     assert repr(SPSAClassifier(beta=1)) == "SPSAClassifier(beta=1)"
+
+
+def test_cloning_keeps_a_fitted_word_scorer(labelled):
+    scorer = spsa.OrientationScorer().fit(["Excellent, zorbly room.", "Poor, grundy room."] * 50)
+    estimator = SPSAClassifier(word_lists=[scorer], random_state=0)
+    found = clone(estimator).fit(*labelled).predict(["Zorbly.", "Grundy."])
+    assert found.tolist() == ["positive", "negative"]
+    assert cross_val_score(estimator, *labelled, cv=2, error_score="raise").min() > 0.5
+
+
+@pytest.mark.parametrize("classes", [["negative", "positive"], [0, 1], [-1, 1]], ids=str)
+def test_two_classes_give_two_columns(labelled, classes, tmp_path):
+    X, y = zip(*(row for row in zip(*labelled, strict=True) if row[1] != "neutral"), strict=True)
+    y = [classes[label == "positive"] for label in y]
+    estimator = SPSAClassifier(classes=classes, random_state=0)
+    assert cross_val_score(estimator, X, y, cv=2, scoring="roc_auc").min() > 0.85
+    probabilities = cross_val_predict(estimator, X, y, cv=2, method="predict_proba")
+    assert probabilities.shape == (len(X), 2)
+    assert np.allclose(probabilities.sum(axis=1), 1)
+    estimator.fit(X, y).save(tmp_path / "model.spsa")
+    assert spsa.load(tmp_path / "model.spsa").predict(["Filthy.", "Superb."]).tolist() == classes
+    with pytest.raises(InputError, match="row 1 is 'neutral'"):
+        estimator.fit(X[:2], [classes[0], "neutral"])
+
+
+@pytest.mark.parametrize("with_labels", [True, False])
+def test_the_papers_classes_are_named_after_sampling(rated, labelled, monkeypatch, with_labels):
+    def fit():
+        estimator = SPSAClassifier.paper(review_gamma=0, **SHORT)
+        return estimator.fit(*labelled[: 2 * with_labels], reviews=Reviews(*rated))
+
+    def swapped(*arguments):
+        found, wrong = learn_posterior(*arguments), [0, 2, 1]
+        return replace(found, phi=found.phi[wrong], theta=found.theta.map(np.take, wrong, 1))
+
+    upright = fit()
+    monkeypatch.setattr(training, "learn_posterior", swapped)
+    renamed = fit()
+    assert np.array_equal(renamed.phi_, upright.phi_)
+    assert np.array_equal(renamed.theta_, upright.theta_)

@@ -13,7 +13,7 @@ from spsa_kernels.text.codes import WORD
 
 
 @dataclass
-class Lexicon:
+class ListedWords:
     word_scores: np.ndarray  # (V, 2) for the COVERED and the FOREIGN head
     flags: np.ndarray  # (V,) int32, as in `layout`
     english: np.ndarray  # (V,) how far the word shows that the built-in lists cover its text
@@ -27,7 +27,7 @@ class Lexicon:
         return np.stack([scores, negated], axis=1).reshape(-1, 2)
 
 
-def bind_lists(lists: WordLists, vocabulary: Vocabulary, negation: bool) -> Lexicon:
+def bind_lists(lists: WordLists, vocabulary: Vocabulary, negation: bool) -> ListedWords:
     """`vocabulary` must hold every listed word."""
     entries = lists.entries
     words = vocabulary.index.find(entries.vocabulary.keys)[entries.tokens]
@@ -59,4 +59,4 @@ def bind_lists(lists: WordLists, vocabulary: Vocabulary, negation: bool) -> Lexi
         (words[offsets[entry] : offsets[entry + 1]].tolist(), lists.scores[entry])
         for entry in np.flatnonzero(lengths > 1)
     ]
-    return Lexicon(word_scores, flags, english, phrases, lists.own)
+    return ListedWords(word_scores, flags, english, phrases, lists.own)

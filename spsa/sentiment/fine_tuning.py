@@ -25,7 +25,7 @@ CUE_PRECISION_FACTOR = 1 / 9
 _FROM_CONTRASTS = np.eye(3)[[0, 2]] - 1 / 3
 
 
-def teach(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, general: bool) -> Head:
+def fine_tune(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, general: bool) -> Head:
     """A head that has learned from these labels, and from no earlier ones."""
     arrays = (head.word_flags, head.word_scores, head.word_traits)
     untaught = Head(head.terms, *arrays, head.phrase_codes, head.phrase_scores, head.heads)

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from spsa.sentiment.lexicon import Lexicon
-from spsa.sentiment.survey import Survey
+from spsa.sentiment.listed_words import ListedWords
+from spsa.sentiment.rating_check import RatingCheck
 from spsa.sentiment.term_sums import POSITIVE_PART, as_polarity, as_trait, excess, log_odds
-from spsa.sentiment.terms import Terms
+from spsa.sentiment.terms import TermIndex
 from spsa_kernels.sentiment import layout
 from spsa_kernels.text.codes import SYMBOL, WORD
 
 
-def build_tables(
-    terms: Terms,
+def word_features(
+    terms: TermIndex,
     class_counts: np.ndarray,
     sentence_traits: np.ndarray,
-    lexicon: Lexicon,
-    survey: Survey,
+    listed_words: ListedWords,
+    check: RatingCheck,
 ) -> dict[str, np.ndarray]:
     """`class_counts` is (3, columns); `sentence_traits` is (terms, 3)."""
     n_words = terms.n_word_columns
@@ -27,7 +27,7 @@ def build_tables(
 
     counts = by_term(totals)
     # A language that few reviews are in has weaker counts, and is scaled by itself.
-    foreign = np.repeat(survey.foreignness > 0, 2)
+    foreign = np.repeat(check.foreignness > 0, 2)
     polarity = np.add(
         *(as_polarity(by_term(odds), counts * own, 0.43) for own in (foreign, ~foreign))
     )
@@ -50,17 +50,17 @@ def build_tables(
     stacked = np.column_stack([traits[name] for name in layout.TRAITS]).astype(np.float32)
 
     kinds = terms.vocabulary.kinds
-    seen = survey.foreignness != 0
-    foreignness = np.where(seen, survey.foreignness, -lexicon.english) * (kinds == WORD)
+    seen = check.foreignness != 0
+    foreignness = np.where(seen, check.foreignness, -listed_words.english) * (kinds == WORD)
     # Knowing a word is evidence only if the lists or the ratings could have given it a score.
-    readable = (foreignness < 0) | (seen & (survey.ratings != "useless"))
-    evidence = lexicon.word_scores.any(axis=1) | (readable & np.isin(kinds, (WORD, SYMBOL)))
+    readable = (foreignness < 0) | (seen & (check.ratings != "useless"))
+    evidence = listed_words.word_scores.any(axis=1) | (readable & np.isin(kinds, (WORD, SYMBOL)))
     codes, phrase_scores = _phrases(
-        terms, as_polarity(odds[n_words:], totals[n_words:], 0.5), lexicon
+        terms, as_polarity(odds[n_words:], totals[n_words:], 0.5), listed_words
     )
     return {
-        "word_flags": (lexicon.flags | layout.EVIDENCE * evidence).astype(np.int32),
-        "word_scores": np.column_stack([lexicon.word_scores, foreignness]).astype(np.float32),
+        "word_flags": (listed_words.flags | layout.EVIDENCE * evidence).astype(np.int32),
+        "word_scores": np.column_stack([listed_words.word_scores, foreignness]).astype(np.float32),
         "word_traits": stacked.reshape(-1, 2, layout.N_TRAITS),
         "phrase_codes": codes,
         "phrase_scores": phrase_scores,
@@ -68,7 +68,7 @@ def build_tables(
 
 
 def _opinion_slot(
-    terms: Terms, polarity: np.ndarray, term_counts: np.ndarray, pair_counts: np.ndarray
+    terms: TermIndex, polarity: np.ndarray, term_counts: np.ndarray, pair_counts: np.ndarray
 ) -> np.ndarray:
     """How far each word stands where opinions stand, as "spotless" does after "was".
 
@@ -86,18 +86,22 @@ def _opinion_slot(
 
 
 def _phrases(
-    terms: Terms, pair_scores: np.ndarray, lexicon: Lexicon
+    terms: TermIndex, pair_scores: np.ndarray, listed_words: ListedWords
 ) -> tuple[np.ndarray, np.ndarray]:
     """The learned pairs, and after them the listed phrases as chains of ever longer prefixes."""
     n_learned = len(terms.pair_codes)
-    first_pairs = np.array([words[0] << 32 | words[1] for words, _ in lexicon.phrases], np.uint64)
+    first_pairs = np.array(
+        [words[0] << 32 | words[1] for words, _ in listed_words.phrases], np.uint64
+    )
     found = zip(first_pairs.tolist(), terms.pair_index.find(first_pairs).tolist(), strict=True)
     rows = {code: row for code, row in found if row >= 0}
     added: list[int] = []
-    table = np.zeros((n_learned + sum(len(words) for words, _ in lexicon.phrases), 5), np.float32)
+    table = np.zeros(
+        (n_learned + sum(len(words) for words, _ in listed_words.phrases), 5), np.float32
+    )
     table[:, : layout.PHRASE_SCORE] = np.nan
     table[:n_learned, layout.PHRASE_SCORE] = pair_scores
-    for words, scores in lexicon.phrases:
+    for words, scores in listed_words.phrases:
         prefix = words[0]
         for length, word in enumerate(words[1:], 2):
             code = prefix << 32 | word

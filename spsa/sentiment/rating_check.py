@@ -12,7 +12,7 @@ import numpy as np
 
 from spsa.core.errors import FitWarning
 from spsa.core.shards import FIXED_POINT, Shards, fixed
-from spsa.sentiment.lexicon import Lexicon
+from spsa.sentiment.listed_words import ListedWords
 from spsa.sentiment.priors import graded_shares
 from spsa.sentiment.rated_text import RatedText
 from spsa.sentiment.term_sums import (
@@ -32,7 +32,7 @@ _FEWEST_REVIEWS_TO_JUDGE, _FEWEST_FOREIGN_REVIEWS_TO_JUDGE = 20, 200
 
 
 @dataclass
-class SurveyedText:
+class ScoredText:
     """A shard with two rough polarities for each sentence, neither taken from its own rating."""
 
     rated: RatedText
@@ -61,25 +61,27 @@ class Agreement(NamedTuple):
     learned: float
 
 
-class Survey(NamedTuple):
-    shards: Shards  # of SurveyedText, whose ratings are the ones to learn from
+class RatingCheck(NamedTuple):
+    shards: Shards  # of ScoredText, whose ratings are the ones to learn from
     foreignness: np.ndarray  # (V,) from -1 for a word of English reviews only to 1 for none
     trust: float  # from 0 to 1: how far learned word scores can be relied on
     ratings: str  # "given", "reversed", "listed" (made from the word lists) or "useless"
 
 
-def survey_reviews(rated_terms: Shards, lexicon: Lexicon, has_reviews: bool) -> Survey:
+def check_ratings(rated_terms: Shards, listed_words: ListedWords, has_reviews: bool) -> RatingCheck:
     """Check shards of (`RatedText`, `TermText`), and put right the ratings that would mislead."""
-    n_terms = 2 * len(lexicon.word_scores)
-    shards = rated_terms.map(_apply_lists, np.repeat(lexicon.english, 2), lexicon.term_scores())
+    n_terms = 2 * len(listed_words.word_scores)
+    shards = rated_terms.map(
+        _apply_lists, np.repeat(listed_words.english, 2), listed_words.term_scores()
+    )
     sightings, foreign = shards.sum(_language_counts, n_terms).reshape(-1, 2, 2).sum(axis=1).T
     foreignness = (2 * foreign - sightings) / (sightings + FIXED_POINT)
     covered = 2 * foreign.sum() < sightings.sum()
     if not has_reviews:
-        return Survey(shards, foreignness, 0.0, "useless")
+        return RatingCheck(shards, foreignness, 0.0, "useless")
 
     shards, agreement = _cross_score(shards, n_terms)
-    ratings = _judge(agreement, covered, covered or lexicon.own)
+    ratings = _judge(agreement, covered, covered or listed_words.own)
     if ratings in ("reversed", "listed"):
         shards = shards.map(_reverse_ratings if ratings == "reversed" else _rate_by_lists)
         shards, agreement = _cross_score(shards, n_terms)
@@ -87,7 +89,7 @@ def survey_reviews(rated_terms: Shards, lexicon: Lexicon, has_reviews: bool) -> 
     trust = float(np.clip((agreement.learned - luck - 0.1) / 0.55, 0, 1))
     # Ratings made from the lists teach less than they seem to: the lists' own words predict them.
     discount = {"listed": 0.6, "useless": 0}.get(ratings, 1)
-    return Survey(shards, foreignness, trust * discount, ratings)
+    return RatingCheck(shards, foreignness, trust * discount, ratings)
 
 
 def _judge(agreement: Agreement, covered: bool, has_lists: bool) -> str:
@@ -126,18 +128,18 @@ def _warn(message: str) -> None:
 
 def _apply_lists(
     pair: tuple[RatedText, TermText], english: np.ndarray, scores: np.ndarray
-) -> SurveyedText:
+) -> ScoredText:
     rated, text = pair
     marks, covered, foreign = totals_by_run(
         text.terms, text.sentence_offsets, english, scores[:, COVERED], scores[:, FOREIGN]
     )
-    shard = SurveyedText(rated, text, np.zeros(len(rated.positions), bool), covered, covered)
+    shard = ScoredText(rated, text, np.zeros(len(rated.positions), bool), covered, covered)
     shard.foreign = shard.by_review(marks) < _LEAST_ENGLISH_SHARE * shard.lengths
     shard.listed = np.where(shard.by_sentence(shard.foreign), foreign, covered)
     return shard
 
 
-def _language_counts(shard: SurveyedText, n_terms: int) -> np.ndarray:
+def _language_counts(shard: ScoredText, n_terms: int) -> np.ndarray:
     text, every = shard.text, np.ones(len(shard.foreign))
     sums = totals_by_term(text.terms, text.document_token_offsets, n_terms, every, shard.foreign)
     return sums[:, :2]
@@ -158,14 +160,14 @@ def _cross_score(shards: Shards, n_terms: int) -> tuple[Shards, Agreement]:
     return shards, Agreement(n, covariance[0, 0] > 1e-4, listed, learned)
 
 
-def _in_second_half(shard: SurveyedText) -> np.ndarray:
+def _in_second_half(shard: ScoredText) -> np.ndarray:
     # The golden ratio's multiples follow no pattern that a file's order might have.
     return (
         shard.rated.first_document + np.arange(len(shard.foreign))
     ) * 0.618033988749895 % 1 > 0.5
 
 
-def _half_counts(shard: SurveyedText, n_terms: int) -> np.ndarray:
+def _half_counts(shard: ScoredText, n_terms: int) -> np.ndarray:
     rated, second = np.isfinite(shard.rated.positions), _in_second_half(shard)
     shares = graded_shares(np.nan_to_num(shard.rated.positions))
     positive = (shares * POSITIVE_PART).sum(axis=1)
@@ -174,18 +176,18 @@ def _half_counts(shard: SurveyedText, n_terms: int) -> np.ndarray:
     return totals_by_term(shard.text.terms, offsets, n_terms, *(positive * halves), *halves)
 
 
-def _score_by_other_half(shard: SurveyedText, *scores: np.ndarray) -> SurveyedText:
+def _score_by_other_half(shard: ScoredText, *scores: np.ndarray) -> ScoredText:
     first, second = totals_by_run(shard.text.terms, shard.text.sentence_offsets, *scores)
     return replace(
         shard, learned=np.where(shard.by_sentence(_in_second_half(shard)), first, second)
     )
 
 
-def _review_polarity(shard: SurveyedText, per_sentence: np.ndarray) -> np.ndarray:
+def _review_polarity(shard: ScoredText, per_sentence: np.ndarray) -> np.ndarray:
     return shard.by_review(per_sentence) / np.sqrt(shard.lengths + 10)
 
 
-def _moments(shard: SurveyedText) -> np.ndarray:
+def _moments(shard: ScoredText) -> np.ndarray:
     # Ratings are stretched so that slight differences survive the fixed point.
     columns = [np.ones(len(shard.foreign)), 8 * shard.rated.positions]
     columns += [_review_polarity(shard, p).clip(-2, 2) for p in (shard.listed, shard.learned)]
@@ -193,15 +195,15 @@ def _moments(shard: SurveyedText) -> np.ndarray:
     return fixed(rows[:, :, None] * rows[:, None, :]).sum(axis=0)
 
 
-def _with_ratings(shard: SurveyedText, positions: np.ndarray, shares: np.ndarray) -> SurveyedText:
+def _with_ratings(shard: ScoredText, positions: np.ndarray, shares: np.ndarray) -> ScoredText:
     return replace(shard, rated=replace(shard.rated, positions=positions, stated_shares=shares))
 
 
-def _reverse_ratings(shard: SurveyedText) -> SurveyedText:
+def _reverse_ratings(shard: ScoredText) -> ScoredText:
     return _with_ratings(shard, 1 - shard.rated.positions, shard.rated.stated_shares[:, ::-1])
 
 
-def _rate_by_lists(shard: SurveyedText) -> SurveyedText:
+def _rate_by_lists(shard: ScoredText) -> ScoredText:
     positions = (0.4 + 0.35 * _review_polarity(shard, shard.listed)).clip(0, 1)
     positions[shard.by_review(np.abs(shard.listed)) == 0] = np.nan
     return _with_ratings(shard, positions, np.full((len(positions), 3), np.nan))
