@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from spsa.core import forking as _forking  # noqa: F401 (it must see forks from the start)
+
 if TYPE_CHECKING:
     from spsa.core.classes import Scores as Scores
     from spsa.core.errors import FitWarning as FitWarning

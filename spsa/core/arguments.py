@@ -1,5 +1,6 @@
 """Checks on what callers pass: numbers, lists, arrays, and pandas or polars columns."""
 
+import secrets
 from collections.abc import Iterable, Mapping, Set
 from numbers import Integral
 from typing import Any
@@ -41,6 +42,19 @@ def as_list(column: Any, name: str) -> list[Any]:
 def check_whole(name: str, value: Any, least: int = 1) -> None:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+
+
+def seed_of(random_state: Any) -> int:
+    """Any estimator's `random_state` as a number. None or a generator gives a fresh one."""
+    if random_state is None:
+        return secrets.randbits(32)
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return int.from_bytes(random_state.bytes(4))
+    if not isinstance(random_state, Integral) or int(random_state) < 0:
+        raise InputError(
+            f"The seed (random_state) must be a whole number from 0 up, not {random_state!r}."
+        )
+    return int(random_state)
 
 
 def is_dask(column: Any) -> bool:

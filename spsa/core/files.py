@@ -19,13 +19,26 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}: it is not a regular file.")
     draft = target.with_name(f".spsa-{secrets.token_hex(6)}.part")
+    with naming_errors(path, draft):
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming_errors(name: str | os.PathLike[str], draft: Path | None = None) -> Iterator[None]:
+    """Put `name` into an `OSError` that names no file, as a full disk's does, or only the draft."""
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        if error.filename is not None and str(error.filename) != str(draft):
+            raise
+        # NumPy and polars raise errors that have a message but no number.
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(name)) from error

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from spsa.core.errors import InputError
+from spsa.core.forking import check_polars_usable
 from spsa.evaluation.answers import (
     Answer,
     Location,
@@ -32,6 +33,7 @@ def write_sheet(
     seed: int = 0,
 ) -> int:
     """Write the next picks to a new file, with an empty column of labels; return how many."""
+    check_polars_usable()
     analysis = as_analysis(analysis)
     output_format(path)
     if count < 1:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from spsa.core.arguments import seed_of
 from spsa.core.shards import FIXED_POINT, Shards, fixed
 from spsa.sampling.gibbs import Documents, Posterior, sample_posterior
 from spsa.sentiment.rated_text import RatedText
 from spsa.sentiment.reviews import position_classes
-from spsa.sentiment.settings import Settings, schedule_of, seed_of
+from spsa.sentiment.settings import Settings, schedule_of
 from spsa.sentiment.terms import TermIndex, TermText
 from spsa_kernels.ragged import drop_missing
 

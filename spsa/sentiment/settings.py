@@ -1,9 +1,8 @@
 """The parameters of a fit, free of scikit-learn so that commands start quickly."""
 
 import math
-import secrets
 from dataclasses import KW_ONLY, dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -101,13 +100,3 @@ def gamma_per_row(gamma: Any, name: str, n: int) -> np.ndarray:
 
 def schedule_of(settings: Settings) -> Schedule:
     return Schedule(settings.n_chains, settings.burn_in, settings.n_sweeps, settings.thin)
-
-
-def seed_of(random_state: Any) -> int:
-    if random_state is None:
-        return secrets.randbits(32)
-    if isinstance(random_state, np.random.RandomState | np.random.Generator):
-        return int.from_bytes(random_state.bytes(4))
-    if not isinstance(random_state, Integral) or random_state < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {random_state!r}.")
-    return int(random_state)

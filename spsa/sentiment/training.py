@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from spsa.core.arguments import as_list, as_texts
+from spsa.core.arguments import as_list, as_texts, seed_of
 from spsa.core.classes import class_codes
 from spsa.core.errors import FitWarning, InputError
 from spsa.core.shards import LocalShards, Shards
@@ -28,7 +28,7 @@ from spsa.sentiment.rated_text import (
 )
 from spsa.sentiment.rating_check import RatingCheck, ScoredText, check_ratings
 from spsa.sentiment.reviews import Reviews
-from spsa.sentiment.settings import Settings, check_settings, gamma_per_row, seed_of
+from spsa.sentiment.settings import Settings, check_settings, gamma_per_row
 from spsa.sentiment.star_noise import learn_star_noise
 from spsa.sentiment.terms import TermText, learn_terms
 from spsa.sentiment.word_features import word_features

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from spsa.core.errors import InputError
+from spsa.core.forking import check_polars_usable
 from spsa.tables.delimited import open_delimited
 from spsa.tables.frames import open_frame, open_parquet
 from spsa.tables.json_records import open_json
@@ -33,6 +34,7 @@ def open_tables(sources: Any, choices: ReadOptions, lines_allowed: bool = True) 
 
     `lines_allowed` is false where one text a line would be of no use, as for labels.
     """
+    check_polars_usable()
     if isinstance(sources, list | tuple) and not sources:
         raise InputError("No file was given.")
     seen = set()
