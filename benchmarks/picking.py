@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from spsa.evaluation.wording import without_punctuation, wordings
+from spsa.evaluation.same_words import without_punctuation, wordings
 from spsa.text.corpus import tokenize
 
 _REFIT_EVERY = 5

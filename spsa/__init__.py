@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from spsa.evaluation.sheets import write_sheet as write_sheet
     from spsa.orientation.estimators import OrientationScorer as OrientationScorer
     from spsa.orientation.estimators import PMIScorer as PMIScorer
-    from spsa.results.folder import Analysis as Analysis
+    from spsa.results.analysis import Analysis as Analysis
     from spsa.results.search import search as search
     from spsa.sentiment.estimators import PSAClassifier as PSAClassifier
     from spsa.sentiment.estimators import SPSAClassifier as SPSAClassifier
@@ -39,7 +39,7 @@ _HOMES = {
     "PMIScorer": "spsa.orientation.estimators",
     "analyze": "spsa.workflows.analyze",
     "search": "spsa.results.search",
-    "Analysis": "spsa.results.folder",
+    "Analysis": "spsa.results.analysis",
     "evaluate": "spsa.workflows.evaluate",
     "label": "spsa.evaluation.labelling",
     "write_sheet": "spsa.evaluation.sheets",

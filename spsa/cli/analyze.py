@@ -7,6 +7,7 @@ import typer
 
 from spsa.cli.options import JobsOption, LabelsOption, SeedOption, with_read_options
 from spsa.cli.terminal import printable, say
+from spsa.core.phrasing import counted
 from spsa.tables.options import ReadOptions
 
 _TOPICS_PRINTED = 6
@@ -47,15 +48,14 @@ def command(
 
 
 def print_findings(summary: dict[str, Any]) -> None:
-    shares = summary["overall"]["shares"]
-    from spsa.core.phrasing import counted
-
-    n_sentences = sum(summary["sentences"].values())
-    line = f"\n{counted(summary['rows_used'], 'review')}, {counted(n_sentences, 'sentence')}"
-    if shares["reviews"]:
-        classes = ("negative", "neutral", "positive")
-        line += ". Reviews read: " + ", ".join(f"{shares[c]['share']:.0%} {c}" for c in classes)
-    print(line + ".")
+    overall = summary["overall"]
+    shares, n_sentences = overall["shares"], sum(summary["sentences"].values())
+    print(f"\n{counted(overall['reviews'], 'review')}, {counted(n_sentences, 'sentence')}.")
+    if shares:
+        parts = [f"{shares[c]['share']:.0%} {c}" for c in ("negative", "neutral", "positive")]
+        print(f"Of the {shares['reviews']:,} that could be read: {', '.join(parts)}.")
+    else:
+        print(overall["withheld"])
     for title, key in [("Top complaints:", "complaints"), ("Top praise:", "praise")]:
         if names := [topic["topic"] for topic in summary[key][:_TOPICS_PRINTED]]:
             print(printable(f"{title:<15} {', '.join(names)}"))

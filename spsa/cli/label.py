@@ -43,7 +43,7 @@ def command(
     from spsa.evaluation.answers import load_answers
     from spsa.evaluation.labelling import count_labels, label
     from spsa.evaluation.sheets import SHEET_ROWS, add_labels, write_sheet
-    from spsa.results.folder import Analysis
+    from spsa.results.analysis import Analysis
     from spsa.tables.labels import read_labels
 
     analysis = Analysis(folder)

@@ -75,7 +75,9 @@ def print_result(result: "SearchResult") -> None:
         _line(f"Found as {', '.join(result.forms)}")
     if unjudged := result.reviews - result.shares.reviews:
         _line(f"Left out of the shares, for want of words that the model knows: {unjudged:,}")
-    if result.shares.reviews:
+    if result.shares.reviews and not result.shares.negative:
+        _line("That is most of them, so no shares are given.")
+    if result.shares.negative:
         print()
         for name in _CLASSES:
             share = getattr(result.shares, name)
@@ -116,7 +118,7 @@ def _print_table(title: str, rows: "dict[str, Shares]") -> None:
     print(f"\n{title:<{width + 2}}  reviews   neg   neu   pos")
     for name, shares in zip(names, rows.values(), strict=True):
         line = f"  {name:<{width}}  {shares.reviews:7,}"
-        if shares.reviews:
+        if shares.negative:
             parts = [getattr(shares, label).share for label in _CLASSES]
             low, high = round(_BAR_WIDTH * parts[0]), round(_BAR_WIDTH * (parts[0] + parts[1]))
             bar = "-" * low + "." * (high - low) + "+" * (_BAR_WIDTH - high)

@@ -13,7 +13,7 @@ from spsa.core.arguments import as_texts
 from spsa.core.classes import CLASSES, check_one_label_each, encode_labels
 from spsa.core.errors import InputError
 from spsa.core.files import replacing
-from spsa.results.folder import Analysis
+from spsa.results.analysis import Analysis
 from spsa.tables.labels import LabelTable, read_labels
 
 FORMAT_VERSION = 1

@@ -9,13 +9,13 @@ import numpy as np
 from spsa.core.classes import CLASSES, Scores
 from spsa.evaluation import bootstrap, results
 from spsa.evaluation.bootstrap import estimate, macro_f1
-from spsa.evaluation.origins import find_reviews, fold_groups, star_answers
 from spsa.evaluation.results import ClassScore, CurvePoint, Evaluation, MethodScore, Mistake
+from spsa.evaluation.source_reviews import find_reviews, fold_groups, star_answers
 from spsa.evaluation.verdicts import too_few, verdicts
-from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.tables.labels import LabelTable
 from spsa.text.corpus import tokenize
+from spsa.text.scorer import Passages, Scorer
 
 N_FOLDS = 5
 FEWEST_LABELS = 20
@@ -31,7 +31,7 @@ class Fold(NamedTuple):
 
 
 def evaluate_model(
-    model: SentimentModel,
+    model: Scorer,
     reviews: Reviews,
     labels: LabelTable,
     seed: int = 0,
@@ -44,8 +44,8 @@ def evaluate_model(
     evaluation = Evaluation(len(codes), sum(counts), dict(zip(CLASSES, counts, strict=True)))
 
     sentences = tokenize(labels.texts, n_jobs)
-    origins = find_reviews(sentences, reviews.corpus(n_jobs, spans=False))
-    groups = fold_groups(sentences, origins, labels.review_ids)
+    source_reviews = find_reviews(sentences, reviews.corpus(n_jobs, spans=False))
+    groups = fold_groups(sentences, source_reviews, labels.review_ids)
     evaluation.verdicts = too_few(
         evaluation, len(set(groups[scored])), FEWEST_LABELS, FEWEST_GROUPS
     )
@@ -57,7 +57,7 @@ def evaluate_model(
     curve_answers = [scores.codes for scores in curve]
     ours = curve_answers[-1]
     rivals = _rival_answers(texts, codes, folds)
-    stars = star_answers(origins, reviews.rating_classes())
+    stars = star_answers(source_reviews, reviews.rating_classes())
     if len(set(groups[scored & (stars >= 0)])) >= FEWEST_GROUPS:
         rivals[results.STARS] = stars
 
@@ -106,7 +106,7 @@ def make_folds(
 
 
 def _held_out(
-    model: SentimentModel,
+    model: Scorer,
     texts: np.ndarray,
     codes: np.ndarray,
     folds: Sequence[Fold],
@@ -117,7 +117,8 @@ def _held_out(
     for training, test in folds:
         rows = training[: round(share * len(training))]
         refitted = model.with_labels(list(texts[rows]), codes[rows])
-        probabilities[test], evidence[test] = refitted.score_texts(list(texts[test]), n_jobs)
+        passages = Passages(list(texts[test]))
+        probabilities[test], evidence[test] = refitted.score_passages(passages, n_jobs)
     return Scores(probabilities, evidence)
 
 

@@ -14,7 +14,7 @@ from spsa.evaluation.answers import (
     updated,
 )
 from spsa.evaluation.questions import Question, Questions
-from spsa.results.folder import Analysis
+from spsa.results.analysis import Analysis
 
 UNDO = "undo"
 

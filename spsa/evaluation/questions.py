@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.evaluation.answers import Answer
-from spsa.evaluation.wording import wordings
-from spsa.results.folder import Analysis
+from spsa.evaluation.same_words import wordings
+from spsa.results.analysis import Analysis
 from spsa.text.corpus import tokenize
 from spsa.text.markup import plain_text
 
@@ -71,9 +71,8 @@ class Questions:
 
     def _question(self, sentence: int) -> Question:
         analysis = self._analysis
-        owner = int(np.searchsorted(analysis.review_offsets, sentence, side="right")) - 1
-        review = analysis.review_texts[owner]
-        start, stop = analysis.sentence_spans[sentence]
+        review = analysis.review_texts[analysis.sentence_reviews[sentence]]
+        start, stop = analysis.index.sentences.spans[sentence]
         text = _on_one_line(review[start:stop])
         before, after = (_on_one_line(part, " / ") for part in (review[:start], review[stop:]))
         if len(before) > _CONTEXT_CHARACTERS:

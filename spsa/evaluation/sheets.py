@@ -18,7 +18,7 @@ from spsa.evaluation.answers import (
     updated,
 )
 from spsa.evaluation.questions import Questions
-from spsa.results.folder import Analysis
+from spsa.results.analysis import Analysis
 from spsa.tables.output import output_format, write_table
 
 SHEET_ROWS = 150

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import re
-from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,16 +14,15 @@ from markupsafe import Markup
 
 from spsa.report.packing import CONTEXTS, layout_of, size_of
 from spsa.report.payload import Payload, build_payload
-from spsa.results import query
-from spsa.results.exports import ReviewScores
-from spsa.results.index import VERDICTS, Index
+from spsa.results.contradictions import sentence_shares
+from spsa.results.index import LABELS, Index
 from spsa.results.periods import Periods
-from spsa.results.quotes import QUOTE_REACH, pieces
+from spsa.results.query import query_rules
+from spsa.results.quotes import MOST_REPEATS, QUOTE_REACH, pieces
+from spsa.results.scoring import Scoring
 from spsa.results.shares import Z_95
 from spsa.results.topics import Topic
 from spsa.results.word_forms import SHORTEST_BASE
-from spsa.sentiment.model import SentimentModel
-from spsa.text.corpus import Corpus
 from spsa.text.markup import plain_text
 
 MAX_BYTES = 15_000_000
@@ -38,16 +36,18 @@ _CONTRADICTIONS_SHOWN = 4
 class Report:
     """Packs the search index when made, which can go on while the findings are worked out."""
 
-    def __init__(self, index: Index, corpus: Corpus, model: SentimentModel) -> None:
+    def __init__(self, index: Index, scoring: Scoring) -> None:
         self._index = index
-        self._pack = partial(build_payload, index, corpus, model)
+        self._pack = partial(build_payload, index, scoring)
         self._payload = self._pack(_before_base64(MAX_BYTES - _USUAL_OTHER_BYTES))
 
-    def render(self, summary: dict[str, Any], scores: ReviewScores, topics: list[Topic]) -> bytes:
-        page = _render(summary, self._index, self._payload, scores, topics)
+    def render(
+        self, summary: dict[str, Any], contradictions: np.ndarray, topics: list[Topic]
+    ) -> bytes:
+        page = _render(summary, self._index, self._payload, contradictions, topics)
         if (excess := len(page) - MAX_BYTES) > 0:
             budget = size_of(self._payload.columns) - _before_base64(excess + _USUAL_OTHER_BYTES)
-            page = _render(summary, self._index, self._pack(budget), scores, topics)
+            page = _render(summary, self._index, self._pack(budget), contradictions, topics)
         return page
 
 
@@ -59,7 +59,7 @@ def _render(
     summary: dict[str, Any],
     index: Index,
     payload: Payload,
-    scores: ReviewScores,
+    contradictions: np.ndarray,
     topics: list[Topic],
 ) -> bytes:
     environment = jinja2.Environment(
@@ -77,9 +77,8 @@ def _render(
     page = environment.get_template("report.html.jinja").render(
         summary=summary,
         facts=facts,
-        skip_reasons=Counter(row["reason"] for row in summary["rows_skipped"]).most_common(5),
-        rating_counts=_rating_counts(index.ratings, summary["rating_scale"]),
-        contradictions=_contradictions(index, scores),
+        rating_counts=_rating_counts(index.reviews.ratings, summary["rating_scale"]),
+        contradictions=_contradictions(index, contradictions),
         pieces=pieces,
         style=Markup(style),
         script=Markup(script),
@@ -92,31 +91,29 @@ def _render(
 
 def _facts(summary: dict[str, Any], index: Index, topics: list[Topic]) -> dict[str, Any]:
     """What the page's scripts take from Python, so as not to work it out a second time."""
-    periods = Periods.covering(index.dates)
+    periods = Periods.covering(index.reviews.dates)
     return {
         # Without their folders, which would tell the report's readers of the sender's disk.
         "files": [Path(name).name for name in summary["files"]],
-        "reviews": index.n_reviews,
-        "sentences": len(index.evidence),
+        "reviews": len(index.reviews),
+        "sentences": len(index.sentences),
         "scale": summary["rating_scale"],
         "trend": list(summary["trend"].items()),
         "groups": [(name[:200], group) for name, group in summary["groups"].items()],
-        "topicTotals": [
-            [topic.thing.query, *topic.mentions.votes.sum(axis=0), len(topic.mentions.reviews)]
-            for topic in topics
-        ],
+        "topicTotals": [[topic.thing.query, *topic.mentions.votes.sum(axis=0)] for topic in topics],
         "period": periods.unit,
         "periodNames": periods.names,
         "periodEdges": periods.edges.astype(np.int64).tolist(),
-        "endings": [(ending, [*to.items()]) for ending, to in index.forms.endings.items()],
+        "endings": [(ending, [*to.items()]) for ending, to in index.tokens.forms.endings.items()],
         "shortestBase": SHORTEST_BASE,
-        "signs": {"or": query.OR_SIGNS, "and": query.AND_SIGNS, "quotes": query.QUOTES},
-        "longestQuery": query.MAX_QUERY_CHARACTERS,
-        "verdicts": VERDICTS,
+        "queryRules": query_rules(),
+        "labels": LABELS,
         "z": Z_95,
+        "mostRepeats": MOST_REPEATS,
+        "hyphenated": [*index.tokens.forms.hyphenated.items()],
         "contexts": CONTEXTS,
         "quoteReach": QUOTE_REACH,
-        "contractions": [*index.forms.contractions.items()],
+        "contractions": [*index.tokens.forms.contractions.items()],
     }
 
 
@@ -138,17 +135,17 @@ def _rating_counts(ratings: np.ndarray, scale: list[float] | None) -> list[tuple
     return [(f"{step:.3g}", count) for step, count in zip(steps, counts.tolist(), strict=False)]
 
 
-def _contradictions(index: Index, scores: ReviewScores) -> list[dict[str, Any]]:
-    reviews = np.flatnonzero(scores.contradictions)
-    clearness = scores.probabilities[reviews].max(axis=1) + np.ptp(
-        scores.sentence_shares[reviews], axis=1
+def _contradictions(index: Index, contradictions: np.ndarray) -> list[dict[str, Any]]:
+    reviews = np.flatnonzero(contradictions)
+    clearness = index.reviews.probabilities[reviews].max(axis=1) + np.ptp(
+        sentence_shares(index)[reviews], axis=1
     )
     return [
         {
-            "text": re.sub(r"\n\s*", "\n", plain_text(index.review_texts[review])),
-            "label": VERDICTS[scores.verdicts[review]],
-            "rating": index.ratings[review],
-            "row": index.source_rows[review],
+            "text": re.sub(r"\n\s*", "\n", plain_text(index.reviews.texts[review])),
+            "label": LABELS[index.reviews.labels[review]],
+            "rating": index.reviews.ratings[review],
+            "row": index.reviews.source_rows[review],
         }
         for review in reviews[np.argsort(-clearness, kind="stable")[:_CONTRADICTIONS_SHOWN]]
     ]

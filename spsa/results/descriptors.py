@@ -1,17 +1,19 @@
 """The words with which reviews complain of a topic or praise it: a room is "small" or "noisy"."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
+from spsa.core.classes import POSITIVE
+from spsa.core.ragged import members, owners
 from spsa.results import english
-from spsa.results.index import NEGATIVE, POSITIVE, Index, members, owners
-from spsa.results.indexing import runs_of
+from spsa.results.index import Index
 from spsa.results.languages import Language
+from spsa.results.scoring import Scoring
 from spsa.results.topics import Topic
-from spsa.sentiment.model import SentimentModel
-from spsa.text.corpus import Corpus
 from spsa.text.function_words import NEGATORS, negated_tokens
+from spsa.text.vocabulary import offsets_of
 
 _MOST_MENTIONS = 1000
 _LEAST_SHARE = 0.015
@@ -22,17 +24,16 @@ _LISTED = 4
 
 def find_descriptors(
     index: Index,
-    corpus: Corpus,
-    model: SentimentModel,
+    scoring: Scoring,
     language: Language,
     topics: list[Topic],
-    verdict: int,
+    label: int,
 ) -> list[list[str]]:
-    """For each topic, the nearby words that most often drive this verdict.
+    """For each topic, the nearby words that most often drive this label.
 
     A word that would do for any topic, such as "terrible", counts for less.
     """
-    found = [_driving_words(index, corpus, model, language, topic, verdict) for topic in topics]
+    found = [_driving_words(index, scoring, language, topic, label) for topic in topics]
     rates = [{word: n / words.total() for word, n in words.items()} for words in found]
     everywhere: Counter[str] = Counter()
     for own in rates:
@@ -47,25 +48,25 @@ def find_descriptors(
 
 def _driving_words(
     index: Index,
-    corpus: Corpus,
-    model: SentimentModel,
+    scoring: Scoring,
     language: Language,
     topic: Topic,
-    verdict: int,
+    label: int,
 ) -> Counter[str]:
-    clauses = topic.mentions.clauses[index.verdicts[topic.mentions.clauses] == verdict]
+    clauses = topic.mentions.clauses[index.clauses.labels[topic.mentions.clauses] == label]
     clauses = clauses[:: 1 + len(clauses) // _MOST_MENTIONS]
-    chosen = runs_of(corpus, index.clause_offsets, clauses)
-    contributions = model.token_contributions(chosen)
-    pull = contributions[:, verdict] - contributions[:, NEGATIVE + POSITIVE - verdict]
+    offsets = index.tokens.by_clause
+    positions = members(offsets, clauses)
+    chosen = replace(scoring.corpus, tokens=index.tokens.words[positions])
+    chosen = chosen.runs_as_documents(offsets_of(np.diff(offsets)[clauses]))
+    pull = scoring.token_weights(offsets, clauses) * (1 if label == POSITIVE else -1)
     starts = topic.matches.starts
-    anchors = starts[np.searchsorted(starts, index.clause_offsets[clauses])]
-    positions = members(index.clause_offsets, clauses)
+    anchors = starts[np.searchsorted(starts, offsets[clauses])]
     distance = positions - anchors[owners(chosen.sentence_offsets, np.arange(len(positions)))]
     near = (np.abs(distance) <= _REACH) & ((distance < 0) | (distance >= len(topic.thing.words)))
     places = np.flatnonzero(near & (pull >= _LEAST_PULL))
 
-    spelled, negated = index.forms.words, negated_tokens(chosen)
+    spelled, negated = index.tokens.forms.words, negated_tokens(chosen)
     skipped = language.function_words
     words: Counter[str] = Counter()
     for place in places.tolist():

@@ -1,137 +1,138 @@
-"""The scored reviews as flat arrays, which a search maps from disk instead of reading."""
+"""The scored reviews as tables of flat arrays. Search, topics, the report and the CSV files all
+read these, and nothing else.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+R distinct reviews hold S sentences, which hold C clauses, which hold N tokens. Spans count
+characters in the review's text.
+"""
+
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from spsa.core.classes import CLASSES
-from spsa.core.files import replacing
+from spsa.core.ragged import is_first, owners
+from spsa.results.columns import Category, Texts
 from spsa.results.word_forms import WordForms
 
-# A verdict is one of these or, where the model knows none of the words, NO_EVIDENCE.
-VERDICTS = (*CLASSES, "no evidence")
-NEGATIVE, NEUTRAL, POSITIVE, NO_EVIDENCE = range(len(VERDICTS))
+# Text is labelled with a class or, where the model has nothing to go by, as NO_EVIDENCE.
+LABELS = (*CLASSES, "no evidence")
+NO_EVIDENCE = len(CLASSES)
+# The columns that every table of reviews has. Those that the user adds keep their own names.
+FILE, ID, GROUP, LANGUAGE = OWN_COLUMNS = ("file", "id", "group", "language")
 
 
-class Texts(Sequence[str]):
-    """Strings stored end to end as UTF-8, and decoded when asked for."""
+def label_codes(probabilities: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    """Each text's place in `LABELS`."""
+    return np.where(evidence, probabilities.argmax(axis=1), NO_EVIDENCE).astype(np.uint8)
 
-    def __init__(self, data: np.ndarray, offsets: np.ndarray) -> None:
-        self._data = data.data
-        self._offsets = offsets
+
+@dataclass(eq=False)
+class ReviewRows:
+    """The rows of the source: first the R distinct reviews, and then D rows that repeat one.
+
+    Only the distinct reviews are scored, so that each counts once in every figure. A repeat
+    keeps its own cells, through which its review can belong to several groups.
+    """
+
+    texts: Texts  # R
+    probabilities: np.ndarray  # (R, 3) of the review as a whole; NaN if they were not stored
+    labels: np.ndarray  # (R,)
+    repeated: np.ndarray  # (D,) the review that each repeat is a copy of
+    positions: np.ndarray  # (R + D,) the row's place among those that the reader used
+    source_rows: np.ndarray  # (R + D,) its number in its file
+    row_ratings: np.ndarray  # (R + D,) NaN where unrated
+    row_dates: np.ndarray  # (R + D,) datetime64[D], NaT where undated
+    columns: dict[str, Category]  # R + D rows each: OWN_COLUMNS, and then the user's
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
+        return len(self.texts)
 
-    def __getitem__(self, position: Any) -> Any:
-        position = range(len(self))[position]
-        if isinstance(position, range):
-            return [self[one] for one in position]
-        return str(self._data[self._offsets[position] : self._offsets[position + 1]], "utf-8")
+    @property
+    def ratings(self) -> np.ndarray:
+        return self.row_ratings[: len(self)]
+
+    @property
+    def dates(self) -> np.ndarray:
+        return self.row_dates[: len(self)]
+
+    @cached_property
+    def row_reviews(self) -> np.ndarray:
+        """(R + D,) the review in each row."""
+        return np.concatenate([np.arange(len(self)), self.repeated])
+
+    def memberships(self, column: str, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs of a review and a value of the column, each once, in rows that `rows` marks."""
+        reviews, codes = self.row_reviews[rows], self.columns[column].codes[rows]
+        if not len(self.repeated):
+            return reviews, codes
+        pairs = np.sort(reviews << 32 | codes)
+        pairs = pairs[is_first(pairs)]
+        return pairs >> 32, pairs & 0xFFFFFFFF
 
 
-class SentenceTexts(Sequence[str]):
-    """Each sentence in its original wording."""
-
-    def __init__(self, index: "Index") -> None:
-        self._index = index
+@dataclass(eq=False)
+class Sentences:
+    by_review: np.ndarray  # (R + 1,) offsets into the sentences
+    spans: np.ndarray  # (S, 2)
+    probabilities: np.ndarray  # (S, 3)
+    evidence: np.ndarray  # (S,)
+    source_columns: Category  # the column of the export that each came from
 
     def __len__(self) -> int:
-        return len(self._index.sentence_spans)
+        return len(self.evidence)
 
-    def __getitem__(self, position: Any) -> Any:
-        position = range(len(self))[position]
-        if isinstance(position, range):
-            return self.take(np.array(position, np.int64))
-        return self.take(np.array([position]))[0]
+    @cached_property
+    def reviews(self) -> np.ndarray:
+        """(S,) the review of each sentence."""
+        return np.repeat(np.arange(len(self.by_review) - 1), np.diff(self.by_review))
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self[:])
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return label_codes(self.probabilities, self.evidence)
 
-    def take(self, sentences: np.ndarray) -> list[str]:
-        index = self._index
-        reviews = owners(index.review_offsets, sentences).tolist()
-        texts = {review: index.review_texts[review] for review in set(reviews)}
-        starts, ends = index.sentence_spans[sentences].T.tolist()
-        return [texts[r][start:end] for r, start, end in zip(reviews, starts, ends, strict=True)]
+
+@dataclass(eq=False)
+class Clauses:
+    by_sentence: np.ndarray  # (S + 1,) offsets into the clauses
+    labels: np.ndarray  # (C,)
+    quotability: np.ndarray  # (C,) uint8: higher for a confident label and a readable length
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+@dataclass(eq=False)
+class Tokens:
+    by_clause: np.ndarray  # (C + 1,) offsets into the tokens
+    words: np.ndarray  # (N,) into `forms.words`
+    spans: np.ndarray  # (N, 2)
+    forms: WordForms
+
+    def __len__(self) -> int:
+        return len(self.words)
 
 
 @dataclass(eq=False)
 class Index:
-    """R reviews of S sentences of C clauses of N tokens. Spans count characters in the review."""
-
-    text: np.ndarray  # uint8
-    text_offsets: np.ndarray  # (R + 1,)
-    ratings: np.ndarray  # (R,) NaN where unrated
-    dates: np.ndarray  # (R,) datetime64[D], NaT where undated
-    review_groups: np.ndarray  # (R,) into group_names; 0 is no group
-    source_rows: np.ndarray  # (R,)
-    review_files: np.ndarray  # (R,) into the summary's files
-    review_offsets: np.ndarray  # (R + 1,) into sentences
-    sentence_offsets: np.ndarray  # (S + 1,) into clauses
-    sentence_spans: np.ndarray  # (S, 2)
-    probabilities: np.ndarray  # (S, 3)
-    evidence: np.ndarray  # (S,)
-    clause_offsets: np.ndarray  # (C + 1,) into tokens
-    verdicts: np.ndarray  # (C,)
-    quotability: np.ndarray  # (C,) uint8: higher for a confident verdict and a readable length
-    tokens: np.ndarray  # (N,) into the words
-    token_spans: np.ndarray  # (N, 2)
-    group_text: np.ndarray  # uint8
-    group_offsets: np.ndarray
-    word_text: np.ndarray  # uint8: what WordForms.to_bytes gives
+    reviews: ReviewRows
+    sentences: Sentences
+    clauses: Clauses
+    tokens: Tokens
 
     @cached_property
-    def review_texts(self) -> Texts:
-        return Texts(self.text, self.text_offsets)
-
-    @property
-    def sentence_texts(self) -> SentenceTexts:
-        return SentenceTexts(self)
+    def clauses_by_review(self) -> np.ndarray:
+        """(R + 1,) offsets into the clauses."""
+        return self.clauses.by_sentence[self.sentences.by_review]
 
     @cached_property
-    def group_names(self) -> list[str]:
-        return list(Texts(self.group_text, self.group_offsets))
+    def tokens_by_sentence(self) -> np.ndarray:
+        """(S + 1,) offsets into the tokens."""
+        return self.tokens.by_clause[self.clauses.by_sentence]
 
-    @cached_property
-    def forms(self) -> WordForms:
-        return WordForms.from_bytes(self.word_text.tobytes())
-
-    @cached_property
-    def review_clauses(self) -> np.ndarray:
-        """(R + 1,) offsets into clauses."""
-        return self.sentence_offsets[self.review_offsets]
-
-    @cached_property
-    def sentence_tokens(self) -> np.ndarray:
-        """(S + 1,) offsets into tokens."""
-        return self.clause_offsets[self.sentence_offsets]
-
-    @property
-    def n_reviews(self) -> int:
-        return len(self.ratings)
-
-    def save(self, folder: Path) -> None:
-        for field in fields(self):
-            with replacing(folder / f"{field.name}.npy") as file:
-                np.save(file, getattr(self, field.name))
-
-    @classmethod
-    def open(cls, folder: Path) -> "Index":
-        arrays = (np.load(folder / f"{field.name}.npy", mmap_mode="r") for field in fields(cls))
-        return cls(*map(np.asarray, arrays))
-
-
-def owners(offsets: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """The row that holds each member, where row i runs from offsets[i] to offsets[i + 1]."""
-    return np.searchsorted(offsets, members, side="right") - 1
-
-
-def members(offsets: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The members of these rows, one row after the other."""
-    lengths = offsets[rows + 1] - offsets[rows]
-    return np.repeat(offsets[rows + 1] - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+    def sentence_texts(self, sentences: np.ndarray) -> list[str]:
+        """These sentences in their original wording."""
+        reviews = owners(self.sentences.by_review, sentences).tolist()
+        texts = {review: self.reviews.texts[review] for review in set(reviews)}
+        starts, ends = self.sentences.spans[sentences].T.tolist()
+        return [texts[r][start:end] for r, start, end in zip(reviews, starts, ends, strict=True)]

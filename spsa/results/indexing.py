@@ -1,119 +1,97 @@
-"""Scoring a corpus clause by clause, and laying it out as an index."""
-
-from collections.abc import Sequence
-from dataclasses import replace
+"""Scoring the reviews, their sentences and their clauses, and laying them out as an index."""
 
 import numpy as np
+import polars as pl
 
-from spsa.results.index import NO_EVIDENCE, Index, members
-from spsa.results.languages import Language
-from spsa.results.word_forms import WordForms
-from spsa.sentiment.model import SentimentModel
+from spsa.core.classes import Scores
+from spsa.core.ragged import members
+from spsa.results.columns import Category, Texts
+from spsa.results.index import (
+    FILE,
+    GROUP,
+    ID,
+    LANGUAGE,
+    Clauses,
+    Index,
+    ReviewRows,
+    Sentences,
+    Tokens,
+    label_codes,
+)
+from spsa.results.scoring import Scoring
+from spsa.results.stemming import learn_word_forms
 from spsa.tables.reviews import ReviewTable
+from spsa.text.clauses import is_connective, split_clauses
 from spsa.text.corpus import Corpus
-from spsa.text.function_words import CONCESSIONS, CONTRASTS
-from spsa.text.vocabulary import Vocabulary, keys_of, offsets_of
-from spsa_kernels.results import clauses
-from spsa_kernels.text import codes
 
-_BINDERS = ["nothing", "anything", "everything", "all", "none", "help", "不"]
+# A sentence of this many tokens makes a good quote; shorter and longer ones count for less.
 _READABLE_TOKENS = (7, 30)
 
 
-def build_index(
-    table: ReviewTable,
-    corpus: Corpus,
-    model: SentimentModel,
-    language: Language,
-    n_jobs: int | None,
-) -> Index:
-    scores = model.score_sentences(corpus, n_jobs=n_jobs)
-    clause_offsets, sentence_offsets = split_clauses(corpus)
-    sizes = np.diff(sentence_offsets)
-    verdicts = np.repeat(verdicts_of(scores.probabilities, scores.evidence), sizes)
-    confidence = np.repeat(scores.probabilities.max(axis=1), sizes)
-
-    turning = np.flatnonzero(sizes > 1)
-    if len(turning):
-        parts = members(sentence_offsets, turning)
-        lengths = np.diff(clause_offsets)[parts]
-        own = model.score_sentences(runs_of(corpus, clause_offsets, parts), n_jobs=n_jobs)
-        # A turning word keeps the verdict of its whole sentence.
-        stated = _roles(corpus.vocabulary)[corpus.tokens[clause_offsets[parts]]] < clauses.CONTRAST
-        stated |= lengths > 1
-        verdicts[parts[stated]] = verdicts_of(own.probabilities, own.evidence)[stated]
-        confidence[parts[stated]] = own.probabilities.max(axis=1)[stated]
-
-    sentence_lengths = np.diff(corpus.sentence_offsets)
-    shortest, longest = _READABLE_TOKENS
-    readable = np.minimum(sentence_lengths / shortest, longest / sentence_lengths).clip(max=1)
-    group_names, review_groups = numbered(table.groups or [""] * len(table), first=[""])
-    forms = WordForms.learn(corpus.vocabulary.words, language.stemmer, sorted(language.examples))
-    text, text_offsets = _end_to_end(table.texts)
-    group_text, group_offsets = _end_to_end(group_names)
-    index = Index(
-        text=text,
-        text_offsets=text_offsets,
-        ratings=table.ratings,
-        dates=np.full(len(table), "NaT", "M8[D]") if table.dates is None else table.dates,
-        review_groups=review_groups,
-        source_rows=table.rows,
-        review_files=numbered(table.files)[1],
-        review_offsets=corpus.document_offsets,
-        sentence_offsets=sentence_offsets,
-        sentence_spans=corpus.sentence_spans,
-        probabilities=scores.probabilities.astype(np.float32, copy=False),
-        evidence=scores.evidence,
-        clause_offsets=clause_offsets,
-        verdicts=verdicts,
-        quotability=(255 * confidence * np.repeat(readable, sizes)).astype(np.uint8),
-        tokens=corpus.tokens,
-        token_spans=corpus.token_spans.astype(np.min_scalar_type(max(map(len, table.texts)))),
-        group_text=group_text,
-        group_offsets=group_offsets,
-        word_text=np.frombuffer(forms.to_bytes(), np.uint8),
+def build_index(table: ReviewTable, parts: pl.DataFrame, scoring: Scoring) -> Index:
+    """`parts` and `scoring` are those of `table.distinct()`."""
+    corpus = scoring.corpus
+    scores = scoring.score_sentences()
+    sentences = Sentences(
+        corpus.document_offsets,
+        corpus.sentence_spans,
+        scores.probabilities.astype(np.float32, copy=False),
+        scores.evidence,
+        _source_columns(parts, corpus),
     )
-    index.forms = forms
-    return index
+    tokens_by_clause, clauses_by_sentence = split_clauses(corpus)
+    clauses = _score_clauses(scoring, scores, tokens_by_clause, clauses_by_sentence)
+    spans = corpus.token_spans.astype(np.min_scalar_type(max(map(len, scoring.texts))))
+    forms = learn_word_forms(table.frame["text"], corpus, scoring.languages)
+    tokens = Tokens(tokens_by_clause, corpus.tokens, spans, forms)
+    return Index(_review_rows(table, scoring, scoring.score_reviews()), sentences, clauses, tokens)
 
 
-def split_clauses(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """Offsets of clauses into tokens, and of sentences into clauses."""
-    roles = _roles(corpus.vocabulary)
-    offsets, firsts = clauses.clause_offsets(corpus.tokens, corpus.sentence_offsets, roles)
-    return offsets.copy(), firsts
+def _review_rows(table: ReviewTable, scoring: Scoring, scores: Scores) -> ReviewRows:
+    is_repeat = table.frame["original"].is_not_null().to_numpy()
+    positions = np.argsort(is_repeat, kind="stable")
+    repeated = (np.cumsum(~is_repeat) - 1)[table.frame["original"].drop_nulls().to_numpy()]
+    frame = table.frame.drop("text")[positions]
+    columns = {name: Category.of(frame[name].to_list()) for name in (FILE, ID, GROUP)}
+    columns[LANGUAGE] = Category.of(
+        np.append(scoring.languages, scoring.languages[repeated]).tolist()
+    )
+    for cells in table.extras:
+        columns[cells.name] = Category.of(cells.gather(positions).to_list())
+    return ReviewRows(
+        texts=Texts.of(scoring.texts),
+        probabilities=scores.probabilities.astype(np.float32),
+        labels=label_codes(*scores),
+        repeated=repeated,
+        positions=positions,
+        source_rows=frame["row"].to_numpy(),
+        row_ratings=frame["rating"].to_numpy(),
+        row_dates=frame["date"].to_numpy(),
+        columns=columns,
+    )
 
 
-def verdicts_of(probabilities: np.ndarray, evidence: np.ndarray) -> np.ndarray:
-    return np.where(evidence, probabilities.argmax(axis=1), NO_EVIDENCE).astype(np.uint8)
+def _source_columns(parts: pl.DataFrame, corpus: Corpus) -> Category:
+    starts = parts["review"].to_numpy().astype(np.int64) << 32 | parts["start"].to_numpy()
+    sentences = corpus.sentence_documents << 32 | corpus.sentence_spans[:, 0]
+    holders = np.searchsorted(starts, sentences, side="right") - 1
+    return Category.of(parts["column"].to_list()).take(holders)
 
 
-def runs_of(corpus: Corpus, offsets: np.ndarray, rows: np.ndarray) -> Corpus:
-    """A corpus whose documents are some of the runs of tokens that `offsets` cut it into."""
-    chosen = replace(corpus, tokens=corpus.tokens[members(offsets, rows)])
-    return chosen.runs_as_documents(offsets_of(offsets[rows + 1] - offsets[rows]))
+def _score_clauses(
+    scoring: Scoring, of_sentences: Scores, offsets: np.ndarray, by_sentence: np.ndarray
+) -> Clauses:
+    """A sentence of one clause, and a clause that is only "but", take the sentence's label."""
+    sizes = np.diff(by_sentence)
+    labels = np.repeat(label_codes(*of_sentences), sizes)
+    confidence = np.repeat(of_sentences.probabilities.max(axis=1), sizes)
+    rows = members(by_sentence, np.flatnonzero(sizes > 1))
+    rows = rows[~is_connective(scoring.corpus, offsets, rows)]
+    own = scoring.score_runs(offsets, rows)
+    labels[rows], confidence[rows] = label_codes(*own), own.probabilities.max(axis=1)
 
-
-def numbered(names: Sequence[str], first: Sequence[str] = ()) -> tuple[list[str], np.ndarray]:
-    """The distinct names in order of appearance, and each name's place among them."""
-    places = {name: place for place, name in enumerate(dict.fromkeys([*first, *names]))}
-    return list(places), np.fromiter(map(places.get, names), np.int32, len(names))
-
-
-def _roles(vocabulary: Vocabulary) -> np.ndarray:
-    roles = np.full(len(vocabulary), clauses.WORD, np.uint8)
-    roles[vocabulary.kinds == codes.PUNCTUATION] = clauses.PUNCTUATION
-    for role, words in [
-        (clauses.BINDER, _BINDERS),
-        (clauses.COMMA, [","]),
-        (clauses.CONTRAST, [*CONTRASTS, ";"]),
-        (clauses.CONCESSION, CONCESSIONS),
-    ]:
-        ids = vocabulary.index.find(keys_of(words))
-        roles[ids[ids >= 0]] = role
-    return roles
-
-
-def _end_to_end(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    encoded = [text.encode() for text in texts]
-    return np.frombuffer(b"".join(encoded), np.uint8), offsets_of(list(map(len, encoded)))
+    lengths = np.diff(scoring.corpus.sentence_offsets)
+    shortest, longest = _READABLE_TOKENS
+    readable = np.minimum(lengths / shortest, longest / lengths).clip(max=1)
+    quotability = (255 * confidence * np.repeat(readable, sizes)).astype(np.uint8)
+    return Clauses(by_sentence, labels, quotability)

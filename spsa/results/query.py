@@ -1,116 +1,105 @@
-"""Reading a query and finding its matches. The report's search.js does the same in the page."""
+"""Reading a query. The rules are in query_rules.json, which the report's query.js runs too.
 
-import re
+They give the words that the tokenizer would, without the time that it takes to load.
+"""
+
+import json
 import unicodedata
-from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from itertools import islice, product
+from pathlib import Path
+from typing import Any, NamedTuple
 
-import numpy as np
+import regex
 
 from spsa.core.errors import InputError
-from spsa.results.index import Index, owners
 from spsa.results.word_forms import WordForms
-
-MAX_QUERY_CHARACTERS = 500
-# The page is given these, so that both read a query alike.
-OR_SIGNS, AND_SIGNS, QUOTES = ",，、،", "+＋", '"“”„«»'
-_BLOCK_TOKENS = 1 << 18
-_LETTERS = re.compile("[a-zà-öø-ÿа-я]+")
-_IDEOGRAPHS = re.compile("[\u4e00-\u9fa5ぁ-ゖァ-ヺー]+")
 
 
 class Phrase(NamedTuple):
-    words: list[str]
-    exact: bool
+    words: tuple[str, ...]
+    exact: bool  # whether it was in quotes, and so stands for no other form
 
 
-class Matches(NamedTuple):
-    """Runs of tokens, in order."""
-
-    starts: np.ndarray
-    lengths: np.ndarray
+# A sentence matches if it holds all the phrases of any one alternative.
+Query = list[tuple[Phrase, ...]]
 
 
-def parse(query: str, forms: WordForms) -> list[list[Phrase]]:
-    """Alternatives, each of phrases that must share a sentence: `wifi, front desk + rude`."""
-    if len(query) > MAX_QUERY_CHARACTERS:
-        raise InputError(f"A query can have {MAX_QUERY_CHARACTERS} characters at most.")
-    alternatives = []
-    for alternative in _split(query, OR_SIGNS):
-        phrases = [_phrase(part.strip(), forms) for part in _split(alternative, AND_SIGNS)]
-        if phrases := [phrase for phrase in phrases if phrase.words]:
-            alternatives.append(phrases)
-    if not alternatives:
+@cache
+def query_rules() -> dict[str, Any]:
+    text = Path(__file__).with_name("query_rules.json").read_text("utf-8")
+    return json.loads(text.replace("UNSPACED", json.dumps(json.loads(text)["unspaced"])[1:-1]))
+
+
+def parse_query(text: str, forms: WordForms) -> Query:
+    """Read a query such as `wifi, front desk + rude`."""
+    rules = query_rules()
+    if len(text) > rules["longest"]:
+        raise InputError(f"A query can have {rules['longest']} characters at most.")
+    query: Query = []
+    for parts in _split(regex.sub(rules["markup"], " ", text)):
+        phrases = [Phrase(query_words(part, forms), exact) for part, exact in parts]
+        if spellings := [_spellings(phrase, forms) for phrase in phrases if phrase.words]:
+            query += islice(product(*spellings), rules["most_spellings"])
+    if not query:
         raise InputError("The query has no words to search for.")
-    return alternatives
+    return query
 
 
-def _split(text: str, signs: str) -> list[str]:
-    return text.translate(dict.fromkeys(map(ord, signs), signs[0])).split(signs[0])
-
-
-def _phrase(text: str, forms: WordForms) -> Phrase:
-    exact = len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES
-    words = plain_words(text.strip(QUOTES), forms)
-    return Phrase(tokenized_words(text) if words is None else words, exact)
-
-
-def tokenized_words(text: str) -> list[str]:
-    from spsa.text.corpus import tokenize
-    from spsa_kernels.text.codes import PUNCTUATION
-
-    corpus = tokenize([text])
-    tokens = corpus.tokens[corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION]
-    return [corpus.vocabulary.words[token] for token in tokens]
-
-
-def plain_words(text: str, forms: WordForms) -> list[str] | None:
-    """What the tokenizer would give, where that is plain; loading it takes longer than a search."""
-    words: list[str] = []
-    for piece in unicodedata.normalize("NFC", text.casefold()).replace("-", " ").split():
-        if stem := forms.contractions.get(re.sub("n['’]t$", "nt", piece)):
-            words += [stem, "not"]
-        elif _IDEOGRAPHS.fullmatch(piece):
-            words += piece
-        elif _LETTERS.fullmatch(piece) or (piece[0].isalnum() and piece in forms.ids):
-            words.append(piece)
+def _split(text: str) -> list[list[tuple[str, bool]]]:
+    """The alternatives, the parts of each, and whether a part is wholly in quotes."""
+    alternatives: list[list[list[regex.Match[str]]]] = [[[]]]
+    for piece in regex.finditer(query_rules()["pieces"], text):
+        if piece["either"]:
+            alternatives.append([[]])
+        elif piece["both"]:
+            alternatives[-1].append([])
         else:
-            return None
-    return words
+            alternatives[-1][-1].append(piece)
+    return [
+        [
+            (
+                "".join(piece[0] for piece in part),
+                [bool(piece["quoted"]) for piece in part if piece[0].strip()] == [True],
+            )
+            for part in parts
+        ]
+        for parts in alternatives
+    ]
 
 
-def find(index: Index, alternatives: Sequence[Sequence[Phrase]]) -> Matches:
-    found = []
-    for phrases in alternatives:
-        starts = [find_phrase(index, phrase) for phrase in phrases]
-        if len(phrases) > 1:
-            sentences = [owners(index.sentence_tokens, one) for one in starts]
-            held = sum(np.bincount(one, minlength=len(index.evidence)) > 0 for one in sentences)
-            shared = np.asarray(held) == len(phrases)
-            starts = [one[shared[where]] for one, where in zip(starts, sentences, strict=True)]
-        for one, phrase in zip(starts, phrases, strict=True):
-            found.append((one, np.full(len(one), len(phrase.words))))
-    all_starts, lengths = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(all_starts, kind="stable")
-    return Matches(all_starts[order], lengths[order])
+def query_words(text: str, forms: WordForms) -> tuple[str, ...]:
+    """The words of one phrase. A comma between them, which only quotes let through, is one too."""
+    rules = query_rules()
+    words = []
+    for piece in _fold(text).split():
+        # An address, such as example.com, is one word where the reviews have it as one.
+        address = regex.search(rules["address"], piece)
+        known = address and address[0] in forms.ids
+        for word in [address[0]] if address and known else regex.findall(rules["word"], piece):
+            words += [forms.contractions[word], "not"] if word in forms.contractions else [word]
+    return tuple(" ".join(words).strip(", ").split())
 
 
-def find_phrase(index: Index, phrase: Phrase, starts: np.ndarray | None = None) -> np.ndarray:
-    """Where the phrase begins. `starts`, if known, are the places of its first word."""
-    first, *others = (index.forms.matching(word, phrase.exact) for word in phrase.words)
-    if starts is None:
-        starts = places_of(index.tokens, first)
-    starts = starts[starts + len(others) < len(index.tokens)]
-    for step, wanted in enumerate(others, 1):
-        starts = starts[wanted[index.tokens[starts + step]]]
-    if others:
-        ends = index.sentence_tokens[owners(index.sentence_tokens, starts) + 1]
-        starts = starts[starts + len(others) < ends]
-    return starts
+def _fold(text: str) -> str:
+    rules = query_rules()
+    for pattern, replacement in rules["before_folding"]:
+        text = regex.sub(pattern, replacement, text)
+    text = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold())
+    for pattern, replacement in rules["after_folding"]:
+        text = regex.sub(pattern, replacement, text)
+    return text
 
 
-def places_of(tokens: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The positions of the tokens whose word is wanted."""
-    blocks = range(0, len(tokens) if wanted.any() else 0, _BLOCK_TOKENS)
-    found = [at + np.flatnonzero(wanted.take(tokens[at : at + _BLOCK_TOKENS])) for at in blocks]
-    return np.concatenate([np.empty(0, np.int64), *found])
+def _spellings(phrase: Phrase, forms: WordForms) -> list[Phrase]:
+    """The phrase, and the same with a word that reviews hyphenate joined up or taken apart."""
+    words, spellings = phrase.words, [phrase]
+    for at, word in enumerate(() if phrase.exact else words):
+        if word in forms.hyphenated:
+            spellings.append(
+                Phrase((*words[:at], *forms.hyphenated[word], *words[at + 1 :]), False)
+            )
+        pair = list(words[at : at + 2])
+        if forms.hyphenated.get("".join(pair)) == pair:
+            spellings.append(Phrase((*words[:at], "".join(pair), *words[at + 2 :]), False))
+    return spellings

@@ -1,4 +1,8 @@
-"""The sentences that best show a verdict, with the match marked."""
+"""The sentences that best show a label, with the match marked.
+
+The report's quotes.js chooses by the same rule: the clauses with the highest `quotability`, which
+the index holds, in the order of the reviews where that ties, and no review or wording twice.
+"""
 
 import math
 from collections.abc import Sequence
@@ -6,13 +10,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spsa.results.index import VERDICTS, Index, owners
-from spsa.results.query import Matches
+from spsa.core.ragged import owners
+from spsa.results.index import FILE, GROUP, LABELS, Index
+from spsa.results.matching import Matches
 from spsa.text.markup import mask_markup, plain_text
 
-# Of a longer sentence, a quote shows this much on each side of the match.
+# Of a longer sentence, a quote shows this many characters on each side of the match.
 QUOTE_REACH = 300
-_MOST_REPEATS = 1000
+# The search for quotes that differ gives up after this many repeats.
+MOST_REPEATS = 1000
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,7 @@ class Quote:
     text: str
     highlights: list[tuple[int, int]]  # characters of `text`
     label: str  # of the clause that holds the match
-    file: str
+    file: str | None
     row: int
     rating: float | None
     date: str | None
@@ -33,35 +39,41 @@ def pieces(text: str, highlights: Sequence[Sequence[int]]) -> list[tuple[str, bo
     return [(text[cuts[at] : cuts[at + 1]], at % 2 == 1) for at in range(len(cuts) - 1)]
 
 
-def best_clauses(index: Index, clauses: np.ndarray, verdict: int, count: int) -> list[int]:
-    """The most quotable of these clauses with this verdict: no review or wording twice."""
-    clauses = clauses[index.verdicts[clauses] == verdict]
+def best_clauses(index: Index, clauses: np.ndarray, label: int, count: int) -> list[int]:
+    """The most quotable of these clauses that have this label."""
+    clauses = clauses[index.clauses.labels[clauses] == label]
     best: list[int] = []
     seen: set[int | bytes] = set()
-    ranking = np.argsort(~index.quotability[clauses], kind="stable")
-    for clause in clauses[ranking[: count + _MOST_REPEATS]]:
+    ranking = np.argsort(~index.clauses.quotability[clauses], kind="stable")
+    for clause in clauses[ranking[: count + MOST_REPEATS]]:
         if len(best) == count:
             break
-        review = int(owners(index.review_clauses, clause))
-        start, end = index.clause_offsets[clause : clause + 2]
-        wording = index.tokens[start:end].tobytes()
+        review = int(owners(index.clauses_by_review, clause))
+        start, end = index.tokens.by_clause[clause : clause + 2]
+        wording = index.tokens.words[start:end].tobytes()
         if review not in seen and wording not in seen:
             seen |= {review, wording}
             best.append(int(clause))
     return best
 
 
-def quote(index: Index, files: Sequence[str], clause: int, matches: Matches) -> Quote:
-    """The sentence around a clause, with the matches that begin in the clause marked."""
-    sentence = owners(index.sentence_offsets, np.array(clause))
-    review = int(owners(index.review_offsets, sentence))
-    first, last = np.searchsorted(matches.starts, index.clause_offsets[clause : clause + 2])
-    starts, lengths = matches.starts[first:last], matches.lengths[first:last]
-    begins = index.token_spans[starts, 0].tolist()
-    ends = index.token_spans[starts + lengths - 1, 1].tolist()
+def quote(index: Index, clause: int, matches: Matches, rows: np.ndarray | None = None) -> Quote:
+    """The sentence around a clause, with the matches that begin in the clause marked.
 
-    source = mask_markup(index.review_texts[review])
-    opening, closing = index.sentence_spans[sentence].tolist()
+    A review that stands in several rows is cited from the first that `rows` marks.
+    """
+    sentence = owners(index.clauses.by_sentence, np.array(clause))
+    review = row = int(owners(index.sentences.by_review, sentence))
+    reviews = index.reviews
+    if rows is not None and not rows[review]:
+        row = int(np.argmax(rows & (reviews.row_reviews == review)))
+    first, last = np.searchsorted(matches.starts, index.tokens.by_clause[clause : clause + 2])
+    starts, lengths = matches.starts[first:last], matches.lengths[first:last]
+    begins = index.tokens.spans[starts, 0].tolist()
+    ends = index.tokens.spans[starts + lengths - 1, 1].tolist()
+
+    source = mask_markup(reviews.texts[review])
+    opening, closing = index.sentences.spans[sentence].tolist()
     at, stop = max(opening, begins[0] - QUOTE_REACH), min(closing, ends[0] + QUOTE_REACH)
     text = "…" if at > opening else ""
     highlights = []
@@ -73,14 +85,14 @@ def quote(index: Index, files: Sequence[str], clause: int, matches: Matches) -> 
             text, at = text + match, end
     text += plain_text(source[at:stop]) + ("…" if stop < closing else "")
 
-    rating, date = float(index.ratings[review]), index.dates[review]
+    rating, date = float(reviews.ratings[review]), reviews.dates[review]
     return Quote(
         text=text,
         highlights=highlights,
-        label=VERDICTS[index.verdicts[clause]],
-        file=files[index.review_files[review]],
-        row=int(index.source_rows[review]),
+        label=LABELS[index.clauses.labels[clause]],
+        file=reviews.columns[FILE].name_at(row),
+        row=int(reviews.source_rows[row]),
         rating=None if math.isnan(rating) else rating,
         date=None if np.isnat(date) else str(date),
-        group=index.group_names[index.review_groups[review]] or None,
+        group=reviews.columns[GROUP].name_at(row),
     )

@@ -1,24 +1,23 @@
 """What the reviews say about a word or a phrase."""
 
-import datetime
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
 from spsa.core.errors import InputError
-from spsa.results.folder import Analysis
-from spsa.results.index import VERDICTS, Index, owners
+from spsa.core.ragged import is_first, owners
+from spsa.results.analysis import Analysis
+from spsa.results.filters import Day, day_range, select_reviews
+from spsa.results.index import GROUP, LABELS, NO_EVIDENCE
+from spsa.results.matching import find_matches
 from spsa.results.periods import Periods
-from spsa.results.query import Matches, find, parse
+from spsa.results.query import parse_query
 from spsa.results.quotes import Quote, best_clauses, quote
-from spsa.results.shares import Share, Shares, difference, mentions_at, sum_by
+from spsa.results.shares import Share, Shares, difference, mentions_at, sum_by, sum_by_column
 
-Day = str | datetime.date | None
 _MOST_FORMS = 12
 
 
@@ -74,88 +73,47 @@ def search(
         raise InputError(f"The number of quotes cannot be {quotes}.")
     analysis = analysis if isinstance(analysis, Analysis) else Analysis(analysis)
     index = analysis.index
-    periods = Periods.covering(index.dates)
+    dates = index.reviews.dates
+    periods = Periods.covering(dates)
     if not periods.unit and (since or until or split):
         raise InputError("These reviews have no dates; analyze them again with --date-column.")
-    wanted = _in_groups(index, group) & _in_dates(index, since, until)
-    matches = find(index, parse(query, index.forms))
-    if not wanted.all():
-        kept = wanted[owners(index.clause_offsets[index.review_clauses], matches.starts)]
-        matches = Matches(matches.starts[kept], matches.lengths[kept])
+    wanted = select_reviews(index.reviews, {GROUP: group}, since, until)
+
+    matches = find_matches(index, parse_query(query, index.tokens.forms))
+    if not wanted.reviews.all():
+        tokens_by_review = index.tokens.by_clause[index.clauses_by_review]
+        matches = matches.where(wanted.reviews[owners(tokens_by_review, matches.starts)])
     clauses, reviews, votes = mentions_at(index, matches.starts)
 
-    trend = sum_by(periods.of(index.dates[reviews]), votes, len(periods.names))
-    searched = periods.of(index.dates[wanted])
+    trend = sum_by(periods.of(dates[reviews]), votes, len(periods.names))
+    searched = periods.of(dates[wanted.reviews])
     searched = searched[searched >= 0]
     shown = range(searched.min(), searched.max() + 1) if len(searched) else []
-    groups = sum_by(index.review_groups[reviews], votes, len(index.group_names))
-    sizes = groups.sum(axis=1).round()
-    uses = np.bincount(index.tokens[matches.starts])
+    groups = sum_by_column(index, GROUP, wanted.rows, reviews, votes)
+    sizes = groups[:, :NO_EVIDENCE].sum(axis=1).round()
+    uses = np.bincount(index.tokens.words[matches.starts])
     forms = np.argsort(-uses, kind="stable")[: min(_MOST_FORMS, np.count_nonzero(uses))]
     return SearchResult(
         query=query,
-        forms=[index.forms.words[word] for word in forms],
-        reviews_searched=int(wanted.sum()),
+        forms=[index.tokens.forms.words[word] for word in forms],
+        reviews_searched=int(wanted.reviews.sum()),
         reviews=len(reviews),
-        sentences=int(np.count_nonzero(np.bincount(owners(index.sentence_offsets, clauses)))),
+        sentences=int(is_first(owners(index.clauses.by_sentence, clauses)).sum()),
         shares=Shares.of(votes.sum(axis=0)),
         period=periods.unit or None,
         trend={name: Shares.of(trend[at]) for at, name in enumerate(periods.names) if at in shown},
         groups={
-            index.group_names[at]: Shares.of(groups[at])
+            index.reviews.columns[GROUP].values[at]: Shares.of(groups[at])
             for at in np.argsort(-sizes, kind="stable")
             if at and sizes[at]
         },
-        comparison=_compare(index.dates[reviews], votes, _days(split)[0]) if split else None,
+        comparison=_compare(dates[reviews], votes, day_range(split)[0]) if split else None,
         quotes=[
-            quote(index, analysis.summary["files"], clause, matches)
-            for verdict in range(len(VERDICTS))
-            for clause in best_clauses(index, clauses, verdict, quotes)
+            quote(index, clause, matches, wanted.rows)
+            for label in range(len(LABELS))
+            for clause in best_clauses(index, clauses, label, quotes)
         ],
     )
-
-
-def _in_groups(index: Index, group: str | Sequence[str] | None) -> np.ndarray:
-    wanted = [group] if isinstance(group, str | int) else group
-    if not wanted:
-        return np.ones(index.n_reviews, bool)
-    names = index.group_names
-    if len(names) == 1:
-        raise InputError("These reviews have no groups; analyze them again with --group-column.")
-    chosen = []
-    for name in (str(name).strip() for name in wanted):
-        found = [at for at, known in enumerate(names) if known == name] or [
-            at for at, known in enumerate(names) if known.casefold() == name.casefold()
-        ]
-        if not found:
-            nearest = ", ".join(map(repr, get_close_matches(name, names[1:], 8, cutoff=0)))
-            raise InputError(f"There is no group {name!r}. The nearest: {nearest}.")
-        chosen += found
-    return np.isin(index.review_groups, chosen)
-
-
-def _in_dates(index: Index, since: Day, until: Day) -> np.ndarray:
-    wanted = np.ones(index.n_reviews, bool)
-    if since and until and _days(since)[0] > _days(until)[1]:
-        raise InputError(f"The dates are the wrong way round: {since} is after {until}.")
-    if since:
-        wanted &= index.dates >= _days(since)[0]
-    if until:
-        wanted &= index.dates <= _days(until)[1]
-    return wanted
-
-
-def _days(day: Day) -> tuple[np.datetime64, np.datetime64]:
-    """The first and last day of a year, a month or a day."""
-    text = day.isoformat()[:10] if isinstance(day, datetime.date) else str(day).strip()
-    try:
-        if re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
-            span = np.datetime64(text)
-            following = span + np.ones((), span.dtype.str.replace("M8", "m8"))
-            return span.astype("M8[D]"), following.astype("M8[D]") - np.timedelta64(1, "D")
-    except ValueError:
-        pass
-    raise InputError(f"{text!r} is no date; write it as 2024-03-15, 2024-03 or 2024.")
 
 
 def _compare(dates: np.ndarray, votes: np.ndarray, day: np.datetime64) -> Comparison:

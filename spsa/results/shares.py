@@ -1,11 +1,16 @@
-"""Shares of negative, neutral and positive, with each review counting once."""
+"""Shares of negative, neutral and positive, with each review counting once.
+
+A review's vote is four numbers that add up to one: a part for each class, or all of it for no
+evidence. The votes of many reviews are added up to give their shares.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from spsa.results.index import NO_EVIDENCE, Index, owners
+from spsa.core.ragged import is_first, owners
+from spsa.results.index import LABELS, NO_EVIDENCE, Index
 
 Z_95 = 1.959964
 
@@ -21,7 +26,11 @@ class Share:
 
 @dataclass(frozen=True)
 class Shares:
-    """How `reviews` reviews divide. The three are None where there is no review."""
+    """How the `reviews` that have evidence divide.
+
+    The three are None if those are none, or fewer than half of the reviews in question: the few
+    that could be read would then speak for the rest.
+    """
 
     reviews: int
     negative: Share | None
@@ -30,9 +39,10 @@ class Shares:
 
     @classmethod
     def of(cls, votes: np.ndarray) -> "Shares":
-        """From the reviews' summed votes, (3,)."""
-        n = round(float(votes.sum()))
-        return cls(n, *(wilson(float(vote), n) if n else None for vote in votes))
+        """From the reviews' summed votes, (4,)."""
+        n = round(float(votes[:NO_EVIDENCE].sum()))
+        enough = n > 0 and n >= round(float(votes[NO_EVIDENCE]))
+        return cls(n, *(wilson(float(vote), n) if enough else None for vote in votes[:NO_EVIDENCE]))
 
 
 class Mentions(NamedTuple):
@@ -40,23 +50,25 @@ class Mentions(NamedTuple):
 
     clauses: np.ndarray  # in order, each once
     reviews: np.ndarray  # (M,) in order, each once
-    votes: np.ndarray  # (M, 3): a review's clauses averaged; zeros if none has evidence
+    votes: np.ndarray  # (M, 4) each review's, from its clauses
 
 
 def mentions_at(index: Index, positions: np.ndarray) -> Mentions:
     """The mentions at these token positions, which are in order."""
-    clauses = owners(index.clause_offsets, positions)
+    clauses = owners(index.tokens.by_clause, positions)
     clauses = clauses[is_first(clauses)]
-    reviews = owners(index.review_clauses, clauses)
+    reviews = owners(index.clauses_by_review, clauses)
     first = is_first(reviews)
-    votes = verdict_shares(first.cumsum() - 1, index.verdicts[clauses], int(first.sum()))
+    votes = votes_of(first.cumsum() - 1, index.clauses.labels[clauses], int(first.sum()))
     return Mentions(clauses, reviews[first], votes)
 
 
-def verdict_shares(rows: np.ndarray, verdicts: np.ndarray, n_rows: int) -> np.ndarray:
-    """(n_rows, 3) how each row's verdicts divide, leaving out those without evidence."""
-    counts = np.bincount(4 * rows + verdicts, minlength=4 * n_rows).reshape(-1, 4)[:, :NO_EVIDENCE]
-    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+def votes_of(voters: np.ndarray, labels: np.ndarray, n_voters: int) -> np.ndarray:
+    """(n_voters, 4) each voter's vote, divided as those of its labels are that have evidence."""
+    counts = np.bincount(len(LABELS) * voters + labels, minlength=len(LABELS) * n_voters)
+    counts = counts.reshape(-1, len(LABELS))
+    counts[:, NO_EVIDENCE] = ~counts[:, :NO_EVIDENCE].any(axis=1)
+    return counts / counts.sum(axis=1, keepdims=True)
 
 
 def sum_by(keys: np.ndarray, values: np.ndarray, n_keys: int) -> np.ndarray:
@@ -64,8 +76,16 @@ def sum_by(keys: np.ndarray, values: np.ndarray, n_keys: int) -> np.ndarray:
     return np.column_stack([np.bincount(keys + 1, column, n_keys + 1)[1:] for column in values.T])
 
 
-def is_first(ordered: np.ndarray) -> np.ndarray:
-    return np.diff(ordered, prepend=-1) != 0
+def sum_by_column(
+    index: Index, column: str, rows: np.ndarray, reviews: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """The `values` of some reviews, added up for each value of a column in the marked `rows`."""
+    holders, codes = index.reviews.memberships(column, rows)
+    places = np.full(len(index.reviews), -1)
+    places[reviews] = np.arange(len(reviews))
+    places = places[holders]
+    n_values = len(index.reviews.columns[column].values)
+    return sum_by(codes[places >= 0], values[places[places >= 0]], n_values)
 
 
 def wilson(count: float, n: int) -> Share:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spsa.results.index import NEGATIVE, POSITIVE, Index
-from spsa.results.query import Matches, Phrase, find_phrase, places_of
+from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.results.index import Index
+from spsa.results.matching import Matches, find_phrase, places_of
+from spsa.results.query import Phrase
 from spsa.results.shares import Mentions, mentions_at
-from spsa.results.things import Thing
+from spsa.results.topic_words import Thing
 
 _FEWEST_RATINGS = 30
 _STANDARD_ERRORS = 3
@@ -21,49 +23,53 @@ class Topic:
     thing: Thing
     matches: Matches
     mentions: Mentions
-    # By verdict: how much higher a review that says so is rated, other topics being equal.
+    # By label: how much higher a review that says so is rated, other topics being equal.
     effects: dict[int, float] | None = None
 
-    def reviews_saying(self, verdict: int) -> float:
-        return float(self.mentions.votes[:, verdict].sum())
+    def reviews_saying(self, label: int) -> float:
+        return float(self.mentions.votes[:, label].sum())
 
-    def weight(self, verdict: int) -> float:
-        """The rating points that this verdict on the topic takes from, or adds to, all reviews."""
-        sign = 1 if verdict == POSITIVE else -1
-        return sign * self.effects[verdict] * self.reviews_saying(verdict) if self.effects else 0
+    def weight(self, label: int) -> float:
+        """The rating points that this label on the topic takes from, or adds to, all reviews."""
+        sign = 1 if label == POSITIVE else -1
+        return sign * self.effects[label] * self.reviews_saying(label) if self.effects else 0
 
 
 def measure_topics(index: Index, things: list[Thing]) -> list[Topic]:
     """Each thing as a search for it finds it, with its effects where the ratings allow."""
     # One pass over the tokens serves every topic.
-    forms = index.forms
+    forms = index.tokens.forms
     first_terms = forms.terms[[forms.ids[thing.words[0]] for thing in things]]
     distinct, slots = np.unique(first_terms, return_inverse=True)
-    places = places_of(index.tokens, np.isin(forms.terms, distinct))
-    place_slots = np.searchsorted(distinct, forms.terms).astype(np.int16)[index.tokens[places]]
+    places = places_of(index.tokens.words, np.isin(forms.terms, distinct))
+    place_slots = np.searchsorted(distinct, forms.terms).astype(np.int16)[
+        index.tokens.words[places]
+    ]
     ends = np.bincount(place_slots, minlength=len(distinct)).cumsum()
     by_slot = np.split(places[np.argsort(place_slots, kind="stable")], ends)
     topics = []
     for thing, slot in zip(things, slots, strict=True):
         starts = by_slot[slot]
         if thing.exact:
-            starts = starts[index.tokens[starts] == forms.ids[thing.words[0]]]
-        starts = find_phrase(index, Phrase(list(thing.words), thing.exact), starts)
+            starts = starts[index.tokens.words[starts] == forms.ids[thing.words[0]]]
+        starts = find_phrase(index, Phrase(thing.words, thing.exact), starts)
         matches = Matches(starts, np.broadcast_to(len(thing.words), len(starts)))
         topics.append(Topic(thing, matches, mentions_at(index, starts)))
-    if _ratings_follow(topics, index.ratings):
-        for topic, effects in zip(topics, _effects(topics, index.ratings).tolist(), strict=True):
+    if _ratings_follow(topics, index.reviews.ratings):
+        for topic, effects in zip(
+            topics, _effects(topics, index.reviews.ratings).tolist(), strict=True
+        ):
             topic.effects = dict(zip((NEGATIVE, POSITIVE), effects, strict=True))
     return topics
 
 
-def ranked(topics: list[Topic], verdict: int, count: int) -> list[Topic]:
-    """The weightiest topics for a verdict; without effects, those that draw it most often."""
+def ranked(topics: list[Topic], label: int, count: int) -> list[Topic]:
+    """The weightiest topics for a label; without effects, those that draw it most often."""
 
     def rank(topic: Topic) -> tuple[float, float]:
-        return max(0, topic.weight(verdict)), topic.reviews_saying(verdict)
+        return max(0, topic.weight(label)), topic.reviews_saying(label)
 
-    drawing = [topic for topic in topics if topic.reviews_saying(verdict) >= 1.5]
+    drawing = [topic for topic in topics if topic.reviews_saying(label) >= 1.5]
     return sorted(drawing, key=rank, reverse=True)[:count]
 
 

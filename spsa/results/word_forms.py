@@ -1,6 +1,5 @@
 """Which words of the reviews are forms of the word that someone searches for."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,35 +20,7 @@ class WordForms:
     stems: list[str]
     endings: dict[str, dict[str, int]]
     contractions: dict[str, str]  # the tokenizer's: "wasnt" -> "was"
-
-    @classmethod
-    def learn(cls, words: list[str], stemmer_name: str, examples: list[str]) -> "WordForms":
-        """`examples` show the endings that a small vocabulary may lack."""
-        import Stemmer
-
-        from spsa.text.special_words import CONTRACTIONS
-
-        stemmer = Stemmer.Stemmer(stemmer_name, 0)
-        stems = stemmer.stemWords(words + examples)
-        endings: dict[str, dict[str, int]] = {}
-        for word, stem in zip(words + examples, stems, strict=True):
-            if word == stem:
-                continue
-            base = len(stem)
-            while not word.startswith(stem[:base]):
-                base -= 1
-            if base >= SHORTEST_BASE and word.isalpha():
-                shortest = endings.setdefault(word[base:], {})
-                shortest[stem[base:]] = min(base, shortest.get(stem[base:], base))
-        return cls(words, stems[: len(words)], endings, CONTRACTIONS)
-
-    def to_bytes(self) -> bytes:
-        parts = [self.words, self.stems, self.endings, self.contractions]
-        return json.dumps(parts, ensure_ascii=False).encode()
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "WordForms":
-        return cls(*json.loads(data))
+    hyphenated: dict[str, list[str]]  # "wifi" -> ["wi", "fi"]
 
     @cached_property
     def ids(self) -> dict[str, int]:

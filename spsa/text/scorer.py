@@ -13,7 +13,8 @@ class Passages(Sequence[str]):
     """Stretches of some texts, such as the sentences of reviews. It reads as a list of strings.
 
     Passage i is `texts[owners[i]][start:end]`, where `start, end = spans[i]`. Without `owners` and
-    `spans`, each text is one passage.
+    `spans`, each text is one passage. `languages`, if known, holds the ISO 639-1 code of each
+    passage's text, or an empty string.
 
     >>> list(Passages(["Great pool. Cold room."], np.array([0, 0]), np.array([[0, 11], [12, 22]])))
     ['Great pool.', 'Cold room.']
@@ -24,6 +25,7 @@ class Passages(Sequence[str]):
         texts: Sequence[str],
         owners: np.ndarray | None = None,
         spans: np.ndarray | None = None,
+        languages: np.ndarray | None = None,
         corpus: Corpus | None = None,
     ) -> None:
         self.texts = texts
@@ -32,6 +34,7 @@ class Passages(Sequence[str]):
             spans = np.zeros((len(texts), 2), np.int64)
             spans[:, 1] = list(map(len, texts))
         self.spans = spans
+        self.languages = languages
         self._corpus = corpus
 
     def __len__(self) -> int:

@@ -13,8 +13,8 @@ from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
 from spsa.sentiment.training import train
-from spsa.tables.options import ReadOptions
 from spsa.tables.reviews import read_reviews
+from spsa.workflows.arguments import read_options
 
 
 def evaluate(
@@ -24,17 +24,18 @@ def evaluate(
     seed: int = 0,
     n_jobs: int | None = None,
     tell: Callable[[str], None] = lambda line: None,
-    **read_options: Any,
+    **choices: Any,
 ) -> Evaluation:
     """Measure spsa on labelled sentences, by cross-validation.
 
     `reviews` is a `Reviews`, a file, a frame, or an analysis, whose model and answers are used.
     `labels` is a file, a frame, a pair (sentences, labels), or an analysis with answers.
-    `read_options` say how to read a file of reviews, such as `rating_column="stars"`, and
+    `choices` say how to read a file of reviews, such as `rating_column="stars"`, and
     `tell` receives what the readers chose.
     """
+    options = read_options(evaluate, choices)
     analysis = as_analysis(reviews) if is_analysis(reviews) else None
-    if (analysis is not None or isinstance(reviews, Reviews)) and any(read_options.values()):
+    if (analysis is not None or isinstance(reviews, Reviews)) and any(choices.values()):
         raise InputError("These reviews have been read already, so reading options cannot apply.")
     table = as_label_table(labels)
     if analysis is not None:
@@ -49,8 +50,9 @@ def evaluate(
         model = SentimentModel.load(analysis.model_path)
     else:
         if not isinstance(reviews, Reviews):
-            read = read_reviews(reviews, ReadOptions(**read_options), ("title", "rating"))
+            read = read_reviews(reviews, options, ("title", "rating"))
             tell(read.describe())
+            read = read.distinct()
             reviews = _as_reviews(read.texts, read.ratings, read.scale)
         model = train(Settings(random_state=seed, n_jobs=n_jobs), reviews=reviews)
     return evaluate_model(model, reviews, table, seed=seed, n_jobs=n_jobs)

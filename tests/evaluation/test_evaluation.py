@@ -43,7 +43,7 @@ def test_shuffled_labels_score_at_chance(model, reviews, labels):
 
 def test_no_fold_trains_on_a_review_that_it_tests(model, reviews, labels, monkeypatch):
     trained, splits = [], []
-    with_labels, score_texts = SentimentModel.with_labels, SentimentModel.score_texts
+    with_labels, score_passages = SentimentModel.with_labels, SentimentModel.score_passages
 
     def note_training(self, texts, codes):
         refitted = with_labels(self, texts, codes)
@@ -52,11 +52,11 @@ def test_no_fold_trains_on_a_review_that_it_tests(model, reviews, labels, monkey
 
     def note_test(self, texts, n_jobs=None):
         if trained:
-            splits.append((trained.pop(), texts))
-        return score_texts(self, texts, n_jobs)
+            splits.append((trained.pop(), list(texts)))
+        return score_passages(self, texts, n_jobs)
 
     monkeypatch.setattr(SentimentModel, "with_labels", note_training)
-    monkeypatch.setattr(SentimentModel, "score_texts", note_test)
+    monkeypatch.setattr(SentimentModel, "score_passages", note_test)
     doubled = as_label_table((labels.texts * 2, np.tile(labels.codes, 2)))
     evaluate_model(model, reviews, doubled)
 

@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 from benchmarks.data import generated_reviews
 from spsa.core.errors import InputError
-from spsa.results.query import parse
+from spsa.example import REVIEWS
+from spsa.results.query import parse_query
 from spsa.results.search import search
 from spsa.workflows.analyze import analyze
+from tests.results.test_own_scorer import BreakfastHater, ExplainedHater
 from tests.results.test_search import TEXTS
 
 CLASSES = ("negative", "neutral", "positive")
@@ -110,17 +112,19 @@ def test_other_scripts_and_markup(open_report, analysis_of):
 
 
 def test_the_page_reads_any_query_as_the_tokenizer_does(open_report, analysis_of):
-    analysis = analysis_of([*TEXTS, "Book on example.com for $12.50 :) 😍 ΟΔΟΣ ışık İyi ホテルー"])
+    analysis = analysis_of(
+        [*TEXTS, "Book on example.com for $12.50 :) 😍 ΟΔΟΣ ışık İyi ホテルー Wi-Fi"]
+    )
     page = open_report(analysis)
-    forms = analysis.index.forms
+    forms = analysis.index.tokens.forms
     pieces = "Bed breakfasting wasn’t cant can't renovates 早餐 example.com 12.50 $ :) 😍 οδος ışık"
-    pieces += " İYİ ホテルー ＷＩＦＩ front-desk café's & + , ? \" unknown"
+    pieces += " İYİ ホテルー ＷＩＦＩ front-desk café's & + , ? \" unknown OR AND <b> wi-fi 1,5 “"
 
     @settings(max_examples=150)
     @given(st.lists(st.sampled_from(pieces.split()), max_size=4).map(" ".join))
     def agree(query):
         try:
-            alternatives = parse(query, forms)
+            alternatives = parse_query(query, forms)
         except InputError:
             alternatives = []
         expected = [
@@ -246,3 +250,32 @@ def test_far_past_it_words_keep_their_totals_and_the_rest_says_sampled(open_repo
     assert "sampled reviews" in page.inner_text("#status")
     share = number(page, "reviews") / number(page, "searched")
     assert share == pytest.approx(search(analysis, "ba + da").reviews / 2780, abs=0.05)
+
+
+def test_the_page_quotes_what_the_command_does(open_report, demo):
+    page = open_report(demo)
+    for query in ["breakfast", "the", "room + clean"]:
+        ask(page, query)
+        quotes = search(demo, query).quotes
+        for name in CLASSES:
+            shown = page.locator(f".quotes.{name} blockquote").all_text_contents()
+            assert shown == [quote.text for quote in quotes if quote.label == name]
+
+
+def test_a_review_under_two_hotels_counts_once_and_for_each(open_report, analysis_of):
+    long = "The pool was filthy, and nobody at the desk seemed to care about it in the least."
+    analysis = analysis_of([long, long, "A lovely pool."], False, hotel=["North", "South", "South"])
+    page = open_report(analysis)
+    result = assert_same_as_search(page, analysis, "pool")
+    assert result.reviews == 2
+    assert table_of(page, "#result-groups") == {"North": (1, 100), "South": (2, 50)}
+    assert assert_same_as_search(page, analysis, "pool", group="South").reviews == 2
+
+
+@pytest.mark.parametrize(("scorer", "marked"), [(BreakfastHater, 0), (ExplainedHater, 3)])
+def test_a_scorer_of_ones_own_fills_the_report(open_report, tmp_path, scorer, marked):
+    analysis = analyze(REVIEWS, tmp_path, model=scorer())
+    page = open_report(analysis)
+    assert assert_same_as_search(page, analysis, "breakfast").shares.negative.share == 1
+    drivers = page.locator(".quotes .pulls-negative").all_inner_texts()
+    assert [word.lower() for word in drivers] == ["breakfast"] * marked

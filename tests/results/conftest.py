@@ -14,9 +14,15 @@ def analysis_of(demo, tmp_path_factory):
     """Analyse a few texts, with any other columns, by the demo's model."""
     import polars as pl
 
-    def run(texts, **columns):
+    def run(texts, keep_duplicates=True, **columns):
         frame = pl.DataFrame({"review": texts, **columns})
         folder = tmp_path_factory.mktemp("analysis")
-        return analyze(frame, folder, model=demo.model_path, text_columns=["review"])
+        return analyze(
+            frame,
+            folder,
+            model=demo.model_path,
+            text_columns=["review"],
+            keep_duplicates=keep_duplicates,
+        )
 
     return run

@@ -1,5 +1,7 @@
 import csv
 import json
+import pickle
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +13,7 @@ import spsa
 from spsa.cli import app
 from spsa.core.errors import FitWarning
 from spsa.example import REVIEWS
-from spsa.results.publishing import OUTPUTS
+from spsa.results.output_folder import OUTPUTS
 from spsa.workflows.analyze import analyze
 
 
@@ -118,3 +120,15 @@ def test_the_demo_says_that_it_is_invented(tmp_path, monkeypatch):
     assert "invented" in result.stdout
     assert "[renovation]" in result.stdout
     assert "invented" in Path("spsa-demo/report.html").read_text()
+
+
+def test_a_pickled_analysis_needs_no_folder(tmp_path):
+    analysis = analyze(REVIEWS, tmp_path / "out")
+    expected, pickled = spsa.search(analysis, "bed"), pickle.dumps(analysis)
+    shutil.rmtree(tmp_path / "out")
+    assert spsa.search(pickle.loads(pickled), "bed") == expected
+
+
+def test_a_wrong_argument_is_explained_in_the_functions_own_terms(tmp_path):
+    with pytest.raises(TypeError, match=r"analyze\(\) has no .*'stars'.* labels.* rating_column"):
+        analyze(REVIEWS, tmp_path, stars=1)

@@ -14,11 +14,12 @@ from typer.testing import CliRunner
 from spsa.cli import app
 from spsa.core.errors import InputError
 from spsa.results.periods import Periods
-from spsa.results.query import plain_words, tokenized_words
+from spsa.results.query import query_words
 from spsa.results.search import search
 from spsa.results.shares import wilson
 from spsa.text.corpus import tokenize
 from spsa_kernels.results.totals import term_totals
+from spsa_kernels.text.codes import PUNCTUATION
 
 TEXTS = [
     "The renovation looks superb but the wifi is useless.",
@@ -62,6 +63,10 @@ def marked(result):
         ("amp", []),
         ("breakfast wonderful", []),
         ("swimming", []),
+        ("wifi OR sauna", [0, 9]),
+        ("wifi or sauna", []),
+        ("desk AND wonderful", [1]),
+        ("<b>sauna</b>", [9]),
     ],
 )
 def test_a_query_finds_its_reviews(small, query, rows):
@@ -114,12 +119,17 @@ def test_counts_agree_with_a_plain_count(demo, word):
 
 def test_the_totals_kernel_agrees_with_searching(demo):
     index = demo.index
-    totals = np.zeros((len(index.forms.words), 4))
-    arrays = (index.tokens, index.forms.terms, index.clause_offsets, index.review_clauses)
-    term_totals(*map(np.array, (*arrays, index.verdicts)), totals)
-    for word in [word for word in index.forms.words if word.isalpha()][::25]:
+    totals = np.zeros((len(index.tokens.forms.words), 4))
+    arrays = (
+        index.tokens.words,
+        index.tokens.forms.terms,
+        index.tokens.by_clause,
+        index.clauses_by_review,
+    )
+    term_totals(*map(np.array, (*arrays, index.clauses.labels)), totals)
+    for word in [word for word in index.tokens.forms.words if word.isalpha()][::25]:
         result = search(demo, word, quotes=0)
-        *votes, reviews = totals[index.forms.terms[index.forms.ids[word]]]
+        *votes, reviews = totals[index.tokens.forms.terms[index.tokens.forms.ids[word]]]
         assert (reviews, round(sum(votes))) == (result.reviews, result.shares.reviews)
         if result.shares.reviews:
             assert votes[0] / sum(votes) == pytest.approx(result.shares.negative.share)
@@ -214,8 +224,24 @@ def test_every_date_falls_in_its_period(dates):
     assert (dates[:-1] < periods.edges[1:][found]).all()
 
 
-@given(st.lists(st.sampled_from([*"abnt -'’Éßиё早がー4.", "wasn't", "cannot", "कमरा", "50"])))
+@given(st.lists(st.sampled_from([*"abnt -'’Éßиё早がー4", "wasn't", "cannot", "कमरा", "5.0"])))
 @settings(max_examples=1500)
-def test_the_shortcut_past_the_tokenizer_gives_its_words(small, pieces):
+def test_a_query_is_read_as_the_tokenizer_reads_the_reviews(small, pieces):
     text = "".join(pieces)
-    assert plain_words(text, small.index.forms) in (None, tokenized_words(text))
+    corpus = tokenize(["so " + text])  # A sentence cannot begin with a marker such as "4. ".
+    tokens = corpus.tokens[corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION]
+    expected = tuple(corpus.vocabulary.words[token] for token in tokens[1:])
+    assert query_words(text, small.index.tokens.forms) == expected
+
+
+def test_quotes_keep_a_comma_in_the_phrase(analysis_of):
+    analysis = analysis_of(["A clean, quiet room.", "A clean room.", "A quiet room."])
+    assert search(analysis, '"clean, quiet"').reviews == 1
+    assert search(analysis, "clean, quiet").reviews == 3
+
+
+def test_a_hyphen_does_not_split_a_search(analysis_of):
+    analysis = analysis_of(["The wifi was slow.", "No Wi-Fi here.", "Not able to say.", "Notable!"])
+    for query in ("wifi", "wi-fi", "wi fi"):
+        assert search(analysis, query).reviews == 2
+    assert search(analysis, '"wifi"').reviews == search(analysis, "notable").reviews == 1

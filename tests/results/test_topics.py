@@ -6,7 +6,7 @@ import Stemmer
 from benchmarks.data import reviews
 from spsa.results.languages import _languages, detect_language
 from spsa.results.search import search
-from spsa.results.things import find_things
+from spsa.results.topic_words import find_things
 from spsa.text.corpus import tokenize
 from spsa.workflows.analyze import analyze
 

@@ -11,8 +11,8 @@ function trendChart(rows, extras = [], divider = null) {
   const legend = html(
     "p",
     { class: "legend" },
-    verdictTag("positive"),
-    verdictTag("negative"),
+    labelTag("positive"),
+    labelTag("negative"),
     html("span", {}, "Shading: 95% interval. Grey bars: number of reviews."),
   );
   const figures = html("details", {}, html("summary", {}, "Show as a table"), shareTable(facts.period, rows, extras));
@@ -36,7 +36,7 @@ function drawTrend(rows, width, divider) {
     const tall = (volume * shares.reviews) / most;
     const wide = Math.min(0.7 * step, 44);
     const labelled = at % every === Math.floor(every / 2) && x(at) + 0.4 * labelWidth < width;
-    const parts = shares.reviews ? CLASSES.map((one) => `, ${percent(shares[one].share)} ${one}`) : [];
+    const parts = shares.negative ? CLASSES.map((one) => `, ${percent(shares[one].share)} ${one}`) : [];
     return [
       svg("rect", { class: "volume", x: x(at) - wide / 2, y: floor - tall, width: wide, height: tall }),
       labelled && svg("text", { x: x(at), y: height - 4, "text-anchor": "middle" }, name),
@@ -48,7 +48,7 @@ function drawTrend(rows, width, divider) {
     ];
   });
   const series = ["positive", "negative"].map((name) => {
-    const points = rows.flatMap((row, at) => (row.shares.reviews ? [{ x: x(at), ...row.shares[name] }] : []));
+    const points = rows.flatMap((row, at) => (row.shares.negative ? [{ x: x(at), ...row.shares[name] }] : []));
     const path = (list, field) => list.map((point) => `${point.x},${y(point[field])}`).join(" ");
     const size = (step < 16 ? 3 : 5) * (name === "positive" ? 1 : -1);
     return svg(

@@ -27,12 +27,12 @@ function show(node, ...children) {
   fill(node, {}, children);
 }
 
-function verdictTag(name) {
+function labelTag(name) {
   return html("span", { class: `tag ${name}` }, html("span", { "aria-hidden": true }, `${MARKS[name]} `), name);
 }
 
 function shareBar(shares) {
-  if (!shares.reviews) return html("span", { class: "bar" });
+  if (!shares.negative) return html("span", { class: "bar" });
   const label = CLASSES.map((name) => `${percent(shares[name].share)} ${name}`).join(", ");
   const parts = CLASSES.filter((name) => shares[name].share).map((name) =>
     html("i", { class: name, style: `flex-grow:${1000 * shares[name].share}` }),
@@ -42,7 +42,7 @@ function shareBar(shares) {
 
 // Rows are { name, shares } and may have `reviews`. Each extra column is [heading, row => content].
 function shareTable(heading, rows, extras = []) {
-  const share = (name) => (row) => (row.shares.reviews ? percent(row.shares[name].share) : "–");
+  const share = (name) => (row) => (row.shares.negative ? percent(row.shares[name].share) : "–");
   const columns = [
     ["Reviews", (row) => count(row.reviews ?? row.shares.reviews), "number"],
     ["Negative", share("negative"), "number"],

@@ -25,7 +25,7 @@ function shareFigures(shares) {
     html(
       "div",
       { class: "figure", id: `share-${name}` },
-      verdictTag(name),
+      labelTag(name),
       html("b", {}, percent(shares[name].share)),
       html("small", {}, `likely ${percent(shares[name].low)} to ${percent(shares[name].high)}`),
     ),
@@ -37,10 +37,10 @@ function comparison(result, split) {
   const [before, after] = [sharesOf(result.before), sharesOf(result.after)];
   const points = (share) =>
     Math.round(100 * share).toLocaleString("en", { signDisplay: "exceptZero" }).replace("-", "−");
-  const changes = (before.reviews && after.reviews ? ["negative", "positive"] : []).map((name) => {
+  const changes = (before.negative && after.negative ? ["negative", "positive"] : []).map((name) => {
     const { share, low, high } = difference(before[name], after[name]);
-    const verdict = low <= 0 && 0 <= high ? "could be chance" : "more than chance";
-    return html("p", {}, verdictTag(name), ` ${points(share)} points (${points(low)} to ${points(high)}): ${verdict}`);
+    const finding = low <= 0 && 0 <= high ? "could be chance" : "more than chance";
+    return html("p", {}, labelTag(name), ` ${points(share)} points (${points(low)} to ${points(high)}): ${finding}`);
   });
   const rows = [
     { name: `Before ${dateOf(split)}`, shares: before },
@@ -111,6 +111,7 @@ async function answer() {
   const notes = [
     result.forms.length > 1 && `Found as ${result.forms.slice(0, MOST_FORMS).join(", ")}.`,
     reviews > shares.reviews && `Left out of the shares for want of known words: ${count(reviews - shares.reviews)}.`,
+    shares.reviews && !shares.negative && "That is most of them, so no shares are given.",
     sampled &&
       `${exact ? "The tables and charts below the shares" : "These figures"} come from a random` +
         ` ${count(facts.indexedReviews)} of the ${count(facts.reviews)} reviews.`,
@@ -118,10 +119,10 @@ async function answer() {
   show(status, headline(result, exact), html("small", {}, notes.filter(Boolean).join(" ")));
   show(
     results,
-    shares.reviews && [shareFigures(shares), !Number.isNaN(split) && comparison(result, split)],
+    shares.negative && [shareFigures(shares), !Number.isNaN(split) && comparison(result, split)],
     html("h3", {}, "In their words"),
     quoteColumns(index, result),
-    shares.reviews && [trendOf(result, split), groupsOf(index, result)],
+    shares.negative && [trendOf(result, split), groupsOf(index, result)],
   );
 }
 

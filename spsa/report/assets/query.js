@@ -1,32 +1,31 @@
-// From what someone types to word ids, as query.py and word_forms.py do it.
+// From what someone types to word ids. The twin of query.py and word_forms.py: both sides run the
+// patterns of query_rules.json, and a test compares their answers.
 
-const UNSPACED = String.raw`[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]`;
-const UNSPACED_LETTER = String.raw`(?=${UNSPACED})\p{L}`;
-const LETTER = String.raw`(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}])\p{M}*`;
-const WORD = String.raw`(?:${LETTER}(?:(?<=\d)[.:/](?=\d))?)+`;
-const TOKEN = new RegExp(
-  String.raw`${UNSPACED_LETTER}\p{M}*|${WORD}|:[)(dp](?![\p{L}\p{N}])|(?![~|])[\p{S}%&]`,
-  "gu",
-);
+const rules = facts.queryRules;
 const contractions = new Map(facts.contractions);
+const hyphenated = new Map(facts.hyphenated);
 const endings = new Map(facts.endings);
 
+const everywhere = (pattern) => new RegExp(pattern, "gu");
+const replaced = (text, pairs) => pairs.reduce((done, [from, to]) => done.replace(everywhere(from), to), text);
+
 function fold(text) {
-  const plain = text.replace(/[\p{Cf}\p{Variation_Selector}\p{Emoji_Modifier}]/gu, "");
-  const letters = [...plain.replace(/[’‘`´ʼ′＇]/g, "'").normalize("NFKD")];
+  const letters = [...replaced(text, rules.before_folding).normalize("NFKD")];
   // By way of upper case, which also folds ß and ς. Dotless ı alone must not go that way.
   const folded = letters.map((letter) => (letter === "ı" ? letter : letter.toUpperCase().toLowerCase()));
-  return folded.join("").normalize("NFC");
+  return replaced(folded.join("").normalize("NFC"), rules.after_folding);
 }
 
 function wordsOf(index, text) {
-  const pieces = fold(text).replace(/ ?n't\b/g, "nt").replace(/[:;]-?([)(])/g, ":$1").split(/\s+/);
-  return pieces.flatMap((piece) => {
-    // An address, such as example.com, is one word where the reviews have it as one.
-    const whole = piece.replace(/^\p{P}+|\p{P}+$/gu, "");
-    const words = index.wordIds.has(whole) && /[.@]/.test(whole) ? [whole] : piece.match(TOKEN) ?? [];
-    return words.flatMap((word) => (contractions.has(word) ? [contractions.get(word), "not"] : word));
-  });
+  const words = fold(text)
+    .split(/\s+/)
+    .flatMap((piece) => {
+      const [address] = piece.match(everywhere(rules.address)) ?? [];
+      return index.wordIds.has(address) ? [address] : piece.match(everywhere(rules.word)) ?? [];
+    })
+    .flatMap((word) => (contractions.has(word) ? [contractions.get(word), "not"] : word));
+  const isWord = (word) => word !== ",";
+  return words.some(isWord) ? words.slice(words.findIndex(isWord), words.findLastIndex(isWord) + 1) : [];
 }
 
 function stemOf(index, word) {
@@ -46,15 +45,48 @@ function formsOf(index, word, exact) {
   return index.stemWords.get(stemOf(index, word)) ?? [];
 }
 
-// Alternatives, each of phrases that must share a sentence. A phrase is a list of word ids per word.
-function parseQuery(index, query) {
-  const split = (text, signs) => text.split(new RegExp(`[${signs}]`));
-  const phrase = (text) => {
-    const exact = text.length > 1 && [text[0], text.at(-1)].every((end) => facts.signs.quotes.includes(end));
-    return { exact, forms: wordsOf(index, text).map((word) => formsOf(index, word, exact)) };
+// The alternatives, the parts of each, and whether a part is wholly in quotes.
+function splitQuery(text) {
+  const alternatives = [[[]]];
+  for (const piece of text.matchAll(everywhere(rules.pieces))) {
+    if (piece.groups.either) alternatives.push([[]]);
+    else if (piece.groups.both) alternatives.at(-1).push([]);
+    else alternatives.at(-1).at(-1).push(piece);
+  }
+  const part = (pieces) => {
+    const filled = pieces.filter((piece) => piece[0].trim());
+    const exact = filled.length === 1 && Boolean(filled[0].groups.quoted);
+    return { text: pieces.map((piece) => piece[0]).join(""), exact };
   };
-  return split(query, facts.signs.or)
-    .map((alternative) => split(alternative, facts.signs.and).map((part) => phrase(part.trim())))
-    .map((phrases) => phrases.filter(({ forms }) => forms.length))
-    .filter((phrases) => phrases.length);
+  return alternatives.map((parts) => parts.map(part));
+}
+
+// The words, and the same with one that reviews hyphenate joined up or taken apart.
+function spellingsOf(words, exact) {
+  const spellings = [words];
+  const swapped = (at, length, others) => [...words.slice(0, at), ...others, ...words.slice(at + length)];
+  (exact ? [] : words).forEach((word, at) => {
+    if (hyphenated.has(word)) spellings.push(swapped(at, 1, hyphenated.get(word)));
+    const pair = words.slice(at, at + 2);
+    if (hyphenated.get(pair.join(""))?.join(" ") === pair.join(" ")) spellings.push(swapped(at, 2, [pair.join("")]));
+  });
+  return spellings;
+}
+
+// Alternatives, each of phrases that must share a sentence. A phrase has a list of word ids per word.
+function parseQuery(index, query) {
+  return splitQuery(query.replace(everywhere(rules.markup), " ")).flatMap((parts) => {
+    let alternatives = [[]];
+    for (const { text, exact } of parts) {
+      const words = wordsOf(index, text);
+      if (!words.length) continue;
+      const phrases = spellingsOf(words, exact).map((spelling) => ({
+        exact,
+        forms: spelling.map((word) => formsOf(index, word, exact)),
+      }));
+      alternatives = alternatives.flatMap((earlier) => phrases.map((phrase) => [...earlier, phrase]));
+      alternatives = alternatives.slice(0, rules.most_spellings);
+    }
+    return alternatives.filter((phrases) => phrases.length);
+  });
 }

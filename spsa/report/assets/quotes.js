@@ -1,18 +1,17 @@
-// The matching sentences, with the match and the words that drove the verdict marked.
+// The matching sentences, with the match and the words that drove the label marked.
 
 const QUOTES_AT_FIRST = 3;
 const QUOTES_PER_STEP = 10;
-const QUOTES_CHECKED_FOR_REPEATS = 1000;
 const DRIVER_CLASSES = [null, "pulls-negative", "pulls-positive"];
 
-// Clauses that the page can quote, best first, by verdict.
+// Clauses that the page can quote, best first, by label. quotes.py chooses by the same rule.
 function quotableClauses(index, clauses) {
-  const byMerit = facts.verdicts.map(() => Array.from({ length: 256 }, () => []));
+  const byMerit = facts.labels.map(() => Array.from({ length: 256 }, () => []));
   for (const clause of clauses) {
     const sentence = index.clauseSentences[clause];
     if (!index.quoted[sentence]) continue;
     const merit = index.quotability[index.quoteClauses[sentence] + clause - index.sentenceOffsets[sentence]];
-    byMerit[index.verdicts[clause]][merit].push(clause);
+    byMerit[index.labels[clause]][merit].push(clause);
   }
   return byMerit.map((lists) => withRepeatsLast(index, [].concat(...lists.reverse())));
 }
@@ -20,13 +19,14 @@ function quotableClauses(index, clauses) {
 // Among the first clauses, those whose review or wording has already come move to the end.
 function withRepeatsLast(index, clauses) {
   const [seen, first, repeats] = [new Set(), [], []];
-  for (const clause of clauses.slice(0, QUOTES_CHECKED_FOR_REPEATS)) {
+  for (const clause of clauses.slice(0, facts.mostRepeats)) {
     const sentence = index.clauseSentences[clause];
-    const keys = [index.sentenceReviews[sentence], index.quotes[index.quoteTexts[sentence]]];
+    const wording = index.tokens.subarray(index.clauseOffsets[clause], index.clauseOffsets[clause + 1]);
+    const keys = [index.sentenceReviews[sentence], `words ${wording.join()}`];
     (keys.some((key) => seen.has(key)) ? repeats : first).push(clause);
     for (const key of keys) seen.add(key);
   }
-  return first.concat(clauses.slice(QUOTES_CHECKED_FOR_REPEATS), repeats);
+  return first.concat(clauses.slice(facts.mostRepeats), repeats);
 }
 
 const readable = (text) => text.replaceAll("\u2060", "").replaceAll("\u2029", " ");
@@ -99,12 +99,12 @@ function quoteColumn(index, alternatives, name, clauses) {
     return nodes[0];
   }
   add(QUOTES_AT_FIRST);
-  return html("div", { class: `quotes ${name}` }, html("h4", {}, verdictTag(name)), list, more);
+  return html("div", { class: `quotes ${name}` }, html("h4", {}, labelTag(name)), list, more);
 }
 
 function quoteColumns(index, result) {
   const columns = quotableClauses(index, result.clauses).map(
-    (clauses, verdict) => clauses.length && quoteColumn(index, result.alternatives, facts.verdicts[verdict], clauses),
+    (clauses, label) => clauses.length && quoteColumn(index, result.alternatives, facts.labels[label], clauses),
   );
   if (!columns.some(Boolean)) {
     return html("p", { class: "note" }, "None of these sentences is among the quotes in this file.");

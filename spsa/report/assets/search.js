@@ -1,7 +1,9 @@
-// Matching and counting, as query.py, shares.py and search.py do it.
+// Matching and counting, as matching.py, shares.py and search.py do it.
 
 const [NEGATIVE, NEUTRAL, POSITIVE, NO_EVIDENCE] = [0, 1, 2, 3];
-const CLASSES = facts.verdicts.slice(0, NO_EVIDENCE);
+const CLASSES = facts.labels.slice(0, NO_EVIDENCE);
+
+const sum = (numbers) => numbers.reduce((total, one) => total + one, 0);
 
 function wordTable(index, ids) {
   const table = new Uint8Array(index.words.length);
@@ -53,13 +55,13 @@ function search(index, alternatives, { group, since, until, split }) {
   const wanted = Uint8Array.from(
     index.days,
     (day, review) =>
-      (!group || index.groups[review] === group) &&
+      (!group || index.reviewGroups[review].includes(group)) &&
       (Number.isNaN(since) || day >= since) &&
       (Number.isNaN(until) || day <= until),
   );
   const searched = new Uint8Array(index.sentenceReviews.length);
   for (let at = 0; at < searched.length; at++) searched[at] = wanted[index.sentenceReviews[at]];
-  const marks = new Uint8Array(index.verdicts.length);
+  const marks = new Uint8Array(index.labels.length);
   const uses = new Int32Array(index.words.length);
   for (const phrases of alternatives) {
     for (const phrase of phrases) phrase.tables = phrase.forms.map((ids) => wordTable(index, ids));
@@ -74,9 +76,9 @@ function search(index, alternatives, { group, since, until, split }) {
     alternatives,
     clauses,
     forms: forms.filter((id) => uses[id]).sort((a, b) => uses[b] - uses[a]).map((id) => index.words[id]),
-    reviewsSearched: wanted.reduce((sum, one) => sum + one, 0),
+    reviewsSearched: sum(wanted),
     periods: periodsOf(index, wanted),
-    ...tally(index, clauses, split),
+    ...tally(index, clauses, split, group),
   };
 }
 
@@ -96,8 +98,8 @@ function periodsOf(index, wanted) {
 }
 
 // Each review has one vote, divided as its matching clauses are.
-function tally(index, clauses, split) {
-  const zeros = () => [0, 0, 0];
+function tally(index, clauses, split, group) {
+  const zeros = () => [0, 0, 0, 0];
   const result = {
     reviews: 0,
     sentences: 0,
@@ -112,15 +114,17 @@ function tally(index, clauses, split) {
     const review = reviewOf(clauses[at]);
     const counts = [0, 0, 0, 0];
     for (; at < clauses.length && reviewOf(clauses[at]) === review; at++) {
-      counts[index.verdicts[clauses[at]]]++;
+      counts[index.labels[clauses[at]]]++;
       result.sentences += index.clauseSentences[clauses[at]] !== lastSentence;
       lastSentence = index.clauseSentences[clauses[at]];
     }
-    const judged = Math.max(1, counts[NEGATIVE] + counts[NEUTRAL] + counts[POSITIVE]);
+    const judged = counts[NEGATIVE] + counts[NEUTRAL] + counts[POSITIVE];
+    counts[NO_EVIDENCE] = judged ? 0 : 1;
+    const groups = (group ? [group] : index.reviewGroups[review]).map((one) => result.groups[one]);
     const day = index.days[review];
     const side = day < split ? result.before : day >= split ? result.after : null;
-    for (const sums of [result.votes, result.groups[index.groups[review]], result.trend[periodOf(day)], side]) {
-      if (sums) for (let verdict = 0; verdict < NO_EVIDENCE; verdict++) sums[verdict] += counts[verdict] / judged;
+    for (const sums of [result.votes, ...groups, result.trend[periodOf(day)], side]) {
+      if (sums) for (let label = 0; label < counts.length; label++) sums[label] += counts[label] / (judged || 1);
     }
   }
   return result;
@@ -129,11 +133,12 @@ function tally(index, clauses, split) {
 // Where the page indexes a sample: the votes and matching reviews among all, if it has them.
 function exactTotals(index, query, alternatives) {
   const topic = facts.topicTotals.find(([known]) => fold(known) === fold(query));
-  if (topic) return { votes: topic.slice(1, 4), reviews: topic[4] };
+  if (topic) return { votes: topic.slice(1), reviews: Math.round(sum(topic.slice(1))) };
   const [phrase, ...others] = alternatives.flat();
   if (others.length || phrase.exact || phrase.forms.length > 1 || !phrase.forms[0].length) return null;
   const totals = [...index.totals.subarray(4 * phrase.forms[0][0]).subarray(0, 4)];
-  return { votes: totals.slice(0, 3).map((units) => units / facts.voteUnits), reviews: totals[3] };
+  const votes = totals.slice(0, NO_EVIDENCE).map((units) => units / facts.voteUnits);
+  return { votes: [...votes, totals[3] - sum(votes)], reviews: totals[3] };
 }
 
 function sharesOf(votes) {
@@ -144,7 +149,8 @@ function sharesOf(votes) {
     const reach = (facts.z * Math.sqrt(n * share * (1 - share) + z2 / 4)) / (n + z2);
     return { share, low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
   };
-  return { reviews: n, ...Object.fromEntries(CLASSES.map((name, at) => [name, n ? wilson(votes[at]) : null])) };
+  const enough = n > 0 && n >= Math.round(votes[NO_EVIDENCE]);
+  return { reviews: n, ...Object.fromEntries(CLASSES.map((name, at) => [name, enough ? wilson(votes[at]) : null])) };
 }
 
 function difference(before, after) {

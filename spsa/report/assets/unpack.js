@@ -73,6 +73,12 @@ async function loadIndex() {
   index.sentenceReviews = ownersOf(index.reviewOffsets);
   index.sentenceTokens = index.sentenceOffsets.map((clause) => index.clauseOffsets[clause]);
   index.rows = offsetsOf(index.rowSteps.map((step) => (step >>> 1) ^ -(step & 1))).subarray(1);
+  // The rows after the distinct reviews are repeats, which may put a review in further groups.
+  index.reviewGroups = Array.from(index.days, (_, review) => [index.groups[review]]);
+  index.repeated.forEach((review, at) => {
+    const group = index.groups[index.days.length + at];
+    if (!index.reviewGroups[review].includes(group)) index.reviewGroups[review].push(group);
+  });
   index.days = Float64Array.from(index.days, (day) => (day ? day + facts.dayZero : NaN));
 
   // Where a quoted sentence's text, clauses and tokens are in the columns about quotes.

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.results.indexing import split_clauses
+from spsa.text.clauses import split_clauses
 from spsa.text.corpus import tokenize
 
 

@@ -7,14 +7,15 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import polars as pl
 import pytest
 
 from spsa.core.errors import InputError
 from spsa.example import LABELS, REVIEWS
-from spsa.results.folder import Analysis
-from spsa.results.publishing import OUTPUTS
+from spsa.results.analysis import Analysis
+from spsa.results.output_folder import OUTPUTS
 from spsa.results.search import search
 from spsa.workflows.analyze import analyze
 
@@ -23,7 +24,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and re
 # Publishes files that all say "new", and is killed just before its Nth rename.
 KILLED_RUN = """
 import os, pathlib, signal, sys
-from spsa.results.publishing import OUTPUTS, staged
+from spsa.results.output_folder import OUTPUTS, staged
 left, replace = int(sys.argv[2]), pathlib.Path.replace
 def fatal(self, target):
     global left
@@ -63,7 +64,7 @@ def assert_consistent(folder):
 @posix_only
 @pytest.mark.parametrize("renames", range(len(OUTPUTS) + 1))
 def test_a_kill_at_any_step_leaves_one_whole_set_of_results(folder, renames):
-    from spsa.results.publishing import current_run
+    from spsa.results.output_folder import current_run
 
     before = contents(folder)
     killed = subprocess.run([sys.executable, "-c", KILLED_RUN, folder, str(renames)], check=False)
@@ -82,7 +83,9 @@ def test_the_next_run_clears_up_after_a_kill(demo, folder, renames):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["model.spsa", "report.html", "sentences.csv", "tokens.npy"])
+@pytest.mark.parametrize(
+    "name", ["model.spsa", "report.html", "sentences.csv", "index.tokens.words.npy"]
+)
 def test_a_full_disk_leaves_the_earlier_results(folder, monkeypatch, name):
     import resource
 
@@ -114,7 +117,7 @@ def test_ctrl_c_leaves_the_earlier_results(folder, monkeypatch):
         raise KeyboardInterrupt
 
     before = contents(folder)
-    monkeypatch.setattr("spsa.workflows.analyze.write_reviews", interrupt)
+    monkeypatch.setattr("spsa.workflows.analyze.review_batches", interrupt)
     with pytest.raises(KeyboardInterrupt):
         analyze(pl.read_csv(REVIEWS).head(99), folder)
     assert contents(folder) == before
@@ -197,11 +200,40 @@ def test_a_model_that_the_user_put_there_is_used_and_stays_theirs(demo, tmp_path
 
 
 def test_a_newer_or_damaged_folder_says_so(folder):
-    tokens = runs(folder)[0] / "tokens.npy"
+    tokens = runs(folder)[0] / "index.tokens.words.npy"
     tokens.write_bytes(tokens.read_bytes()[:500])
     with pytest.raises(InputError, match="damaged"):
         Analysis(folder)
-    (folder / ".spsa" / "manifest.json").write_text('{"format": 2}')
+    (folder / ".spsa" / "manifest.json").write_text('{"format": 3}')
     for action in (Analysis, lambda folder: analyze(REVIEWS, folder)):
         with pytest.raises(InputError, match="newer spsa"):
             action(folder)
+
+
+def test_damage_to_any_file_of_the_index_is_refused(folder):
+    for path in runs(folder)[0].iterdir():
+        whole = path.read_bytes()
+        middle = len(whole) * 3 // 4
+        path.write_bytes(whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :])
+        with pytest.raises(InputError, match="damaged; run analyze again"):
+            search(folder, "room")
+        path.write_bytes(whole)
+    assert search(folder, "room").reviews
+
+
+@pytest.mark.parametrize("method", ["rename", "replace"])
+def test_an_output_that_is_open_in_excel_changes_nothing(folder, monkeypatch, method):
+    """A `rename` that fails was locked from the start, and a `replace` at the last moment."""
+    before, original = contents(folder), getattr(Path, method)
+
+    def locked(self, target):
+        if target == folder / "reviews.csv":
+            raise PermissionError(13, "Access is denied")
+        return original(self, target)
+
+    monkeypatch.setattr(Path, method, locked)
+    with pytest.raises(InputError, match=r"reviews\.csv.*close the file"):
+        analyze(pl.read_csv(REVIEWS).head(99), folder)
+    monkeypatch.undo()
+    assert contents(folder) == before
+    assert_consistent(folder)

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.core.ragged import members, owners
 from spsa.results import english
-from spsa.results.index import NEGATIVE, POSITIVE, Index, members, owners
+from spsa.results.index import Index
 from spsa.results.languages import Language
 from spsa.text.markup import plain_text
 
@@ -85,14 +87,14 @@ class _Sample:
     def __init__(self, index: Index, language: Language) -> None:
         self.index, self.language = index, language
         self.tags = english.parts_of_speech() if language.name == "english" else {}
-        offsets = index.sentence_tokens
+        offsets = index.tokens_by_sentence
         sentences = np.arange(0, len(offsets) - 1, 1 + len(index.tokens) // _SAMPLE_TOKENS)
         breaks = np.append(0, np.diff(offsets)[sentences].cumsum())
         self.positions = np.insert(members(offsets, sentences), breaks, -1)
-        self.tokens = np.insert(index.tokens[self.positions[self.positions >= 0]], breaks, -1)
+        self.tokens = np.insert(index.tokens.words[self.positions[self.positions >= 0]], breaks, -1)
         self.least_uses = max(3, len(self.tokens) // 40_000)
 
-        words, terms = index.forms.words, index.forms.terms.copy()
+        words, terms = index.tokens.forms.words, index.tokens.forms.terms.copy()
         counts = np.bincount(self.tokens + 1, minlength=len(words) + 1)[1:]
         self.stem_uses = np.bincount(terms, counts, len(words))[terms]
         frequent = self.stem_uses >= self.least_uses
@@ -108,7 +110,7 @@ class _Sample:
             if self.stands_apart(words[word]):
                 terms[word] = len(words) + word
         self.roles, self.terms = roles[self.tokens], np.append(terms, -1)[self.tokens]
-        ids = index.forms.ids
+        ids = index.tokens.forms.ids
         self.vague = {int(terms[ids[word]]) for word in language.vague if word in ids}
 
     def _role(self, word: str) -> int:
@@ -132,12 +134,12 @@ class _Sample:
 
     def has_false_forms(self, run: _Run) -> bool:
         """Whether a search for all its forms would find much that is not this thing."""
-        uses = self.stem_uses[self.index.forms.ids[run.words[0]]]
+        uses = self.stem_uses[self.index.tokens.forms.ids[run.words[0]]]
         doubtful = len(run.words) == 1 and run.words[0] not in self.language.certain
         return doubtful and len(run.places) < _OWN_FORMS * uses
 
     def _stem(self, word: str) -> str:
-        return self.index.forms.stems[self.index.forms.ids[word]]
+        return self.index.tokens.forms.stems[self.index.tokens.forms.ids[word]]
 
     def frequent_runs(self) -> list[_Run]:
         """Shortest first."""
@@ -168,7 +170,7 @@ class _Sample:
     def _run(self, places: np.ndarray, length: int) -> _Run:
         spread = places[:: 1 + len(places) // 40, None] + np.arange(length)
         wording = Counter(map(tuple, self.tokens[spread].tolist())).most_common(1)[0][0]
-        words = tuple(self.index.forms.words[word] for word in wording)
+        words = tuple(self.index.tokens.forms.words[word] for word in wording)
         return _Run(places, words, tuple(self.terms[spread[0]].tolist()))
 
     def is_phrase(self, run: _Run, shares_of_parts: list[float]) -> bool:
@@ -209,23 +211,23 @@ class _Sample:
         return bool(framed.mean() >= (0.25 if last in self.tags else 0.15))
 
     def interest(self, run: _Run) -> int:
-        clauses = owners(self.index.clause_offsets, self.positions[run.places])
-        counts = np.bincount(self.index.verdicts[clauses], minlength=4)
+        clauses = owners(self.index.tokens.by_clause, self.positions[run.places])
+        counts = np.bincount(self.index.clauses.labels[clauses], minlength=4)
         return int(_COMPLAINT_WEIGHT * counts[NEGATIVE] + counts[POSITIVE])
 
     def spelling(self, run: _Run) -> str | None:
         """How reviews write the run in mid-sentence, or None for the name of a place or brand."""
         index, length = self.index, len(run.words)
-        places = run.places[self.tokens[run.places] == index.forms.ids[run.words[0]]]
-        places = places[self.tokens[places + length - 1] == index.forms.ids[run.words[-1]]]
+        places = run.places[self.tokens[run.places] == index.tokens.forms.ids[run.words[0]]]
+        places = places[self.tokens[places + length - 1] == index.tokens.forms.ids[run.words[-1]]]
         inner = places[self.tokens[places - 1] >= 0]
         if not len(inner):
             return ("" if _UNSPACED.match(run.words[0]) else " ").join(run.words)
         starts = self.positions[inner[:: 1 + len(inner) // 16]]
-        reviews = owners(index.review_offsets, owners(index.sentence_tokens, starts))
-        spans = index.token_spans
+        reviews = owners(index.sentences.by_review, owners(index.tokens_by_sentence, starts))
+        spans = index.tokens.spans
         written = Counter(
-            index.review_texts[review][spans[start, 0] : spans[start + length - 1, 1]]
+            index.reviews.texts[review][spans[start, 0] : spans[start + length - 1, 1]]
             for review, start in zip(reviews, starts, strict=True)
         )
         if self.language.name != "german":  # which capitalises every noun

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.evaluation.origins import find_reviews, fold_groups, star_answers
+from spsa.evaluation.source_reviews import find_reviews, fold_groups, star_answers
 from spsa.text.corpus import tokenize
 
 REVIEWS = [

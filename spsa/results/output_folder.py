@@ -6,6 +6,7 @@ renamed into place, and if the process dies among those renames the next one fin
 """
 
 import json
+import os
 import re
 import secrets
 import shutil
@@ -13,12 +14,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spsa.core.errors import InputError
 from spsa.core.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 OUTPUTS = MODEL, SENTENCES, REVIEWS, REPORT, SUMMARY = (
     "model.spsa",
     "sentences.csv",
@@ -26,10 +27,16 @@ OUTPUTS = MODEL, SENTENCES, REVIEWS, REPORT, SUMMARY = (
     "report.html",
     "summary.json",
 )
+_BACKUPS = "earlier"
 _RUN_NAME = re.compile("run-[0-9a-f]{16}")
 
 
-def current_run(folder: Path) -> Path:
+class Run(NamedTuple):
+    path: Path
+    format_version: int
+
+
+def current_run(folder: Path) -> Run:
     """Where the index of the last finished run is."""
     manifest = _read_manifest(folder)
     if not manifest["run"]:
@@ -39,9 +46,9 @@ def current_run(folder: Path) -> Path:
     run = folder / ".spsa" / manifest["run"]
     if any((run / name).exists() for name in OUTPUTS):
         # If the folder is busy or read-only, the index is whole all the same.
-        with suppress(OSError), _lock(folder).acquire(blocking=False):
+        with suppress(OSError, InputError), _lock(folder).acquire(blocking=False):
             _finish(folder)
-    return run
+    return Run(run, manifest["format"])
 
 
 def check_destination(folder: Path, model: Path | None = None) -> None:
@@ -53,6 +60,7 @@ def check_destination(folder: Path, model: Path | None = None) -> None:
         raise InputError(f"{folder} is a file; the results need a folder.")
     reused = model is not None and model.resolve() == (folder / MODEL).resolve()
     _refuse(folder, [name for name in _foreign(folder) if not (reused and name == MODEL)])
+    _check_unlocked(folder)
 
 
 def check_sources(folder: Path, sources: list[str]) -> None:
@@ -80,7 +88,6 @@ def staged(folder: Path, tell: Callable[[str], None]) -> Iterator[Path]:
         try:
             yield run
             _commit(folder, run)
-            _finish(folder)
         finally:
             _finish(folder)  # Drops a failed run, or completes one that Ctrl-C caught renaming.
     finally:
@@ -88,17 +95,43 @@ def staged(folder: Path, tell: Callable[[str], None]) -> Iterator[Path]:
 
 
 def _commit(folder: Path, run: Path) -> None:
-    files = {name: _checksum(run / name) for name in OUTPUTS}
+    files = {name: _checksum(run / name) for name in OUTPUTS if (run / name).exists()}
     foreign = _foreign(folder)
-    if MODEL in foreign and _checksum(folder / MODEL) == files[MODEL]:
+    if MODEL in foreign and _checksum(folder / MODEL) == files.get(MODEL):
         foreign.remove(MODEL)
         (run / MODEL).unlink()
         del files[MODEL]
     _refuse(folder, foreign)
-    earlier = _read_manifest(folder)["files"]
-    manifest = {"format": FORMAT_VERSION, "run": run.name, "files": files, "earlier": earlier}
-    with replacing(folder / ".spsa" / "manifest.json") as file:
-        file.write(json.dumps(manifest).encode())
+    _check_unlocked(folder)
+    before = _read_manifest(folder)
+    # A second name for each earlier output costs no space, and lets a failed rename be undone.
+    (run / _BACKUPS).mkdir()
+    for name in OUTPUTS:
+        with suppress(OSError):
+            os.link(folder / name, run / _BACKUPS / name)
+    manifest = {"format": FORMAT_VERSION, "run": run.name, "files": files}
+    _write_manifest(folder, manifest | {"earlier": before["files"]})
+    absent = [name for name in files if not (folder / name).exists()]
+    try:
+        _move_into_place(folder, run)
+    except InputError:
+        moved = [name for name in files if not (run / name).exists()]
+        if all(name in absent or (run / _BACKUPS / name).exists() for name in moved):
+            _undo(folder, run, moved, before)
+        raise
+    if MODEL not in files and MODEL in before["files"] and MODEL not in _foreign(folder):
+        (folder / MODEL).unlink(missing_ok=True)  # It did not make these results.
+
+
+def _undo(folder: Path, run: Path, moved: list[str], manifest: dict[str, Any]) -> None:
+    for name in moved:
+        (folder / name).replace(run / name)
+        with suppress(FileNotFoundError):
+            (run / _BACKUPS / name).replace(folder / name)
+    if manifest["run"]:
+        _write_manifest(folder, manifest)
+    else:
+        (folder / ".spsa" / "manifest.json").unlink()
 
 
 def _finish(folder: Path) -> None:
@@ -106,13 +139,36 @@ def _finish(folder: Path) -> None:
     current = _read_manifest(folder)["run"]
     for run in (folder / ".spsa").iterdir():
         if run.name == current:
-            if waiting := [name for name in OUTPUTS if (run / name).exists()]:
-                foreign = _foreign(folder)
-                for name in waiting:
-                    if name not in foreign:
-                        (run / name).replace(folder / name)
+            _move_into_place(folder, run)
+            shutil.rmtree(run / _BACKUPS, ignore_errors=True)
         elif _RUN_NAME.fullmatch(run.name):
             shutil.rmtree(run, ignore_errors=True)
+
+
+def _move_into_place(folder: Path, run: Path) -> None:
+    if waiting := [name for name in OUTPUTS if (run / name).exists()]:
+        foreign = _foreign(folder)
+        for name in waiting:
+            if name not in foreign:
+                with _explaining_locks(folder / name):
+                    (run / name).replace(folder / name)
+
+
+def _check_unlocked(folder: Path) -> None:
+    """On Windows a file that a program has open cannot be renamed, even to its own name."""
+    for name in OUTPUTS:
+        with _explaining_locks(folder / name), suppress(FileNotFoundError):
+            (folder / name).rename(folder / name)
+
+
+@contextmanager
+def _explaining_locks(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError:
+        raise InputError(
+            f"Cannot replace {path}. If another program has it open, close the file and try again."
+        ) from None
 
 
 def _foreign(folder: Path) -> list[str]:
@@ -164,6 +220,11 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     if not whole:
         raise InputError(f"{path} is damaged; analyze the reviews into a new folder.")
     return dict(manifest)
+
+
+def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    with replacing(folder / ".spsa" / "manifest.json") as file:
+        file.write(json.dumps(manifest).encode())
 
 
 def _lock(folder: Path) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from spsa.evaluation.wording import without_punctuation, wordings
+from spsa.evaluation.same_words import without_punctuation, wordings
 from spsa.text.corpus import Corpus
 
 # A run of this many words is no accident, even inside what we take for a longer sentence.
@@ -53,25 +53,25 @@ def find_reviews(sentences: Corpus, reviews: Corpus) -> list[np.ndarray]:
 
 
 def fold_groups(
-    sentences: Corpus, origins: Sequence[np.ndarray], review_ids: Sequence[str] | None
+    sentences: Corpus, source_reviews: Sequence[np.ndarray], review_ids: Sequence[str] | None
 ) -> np.ndarray:
     """A number per sentence, shared by all that a review, a review id or their wording ties."""
     ties: list[tuple[int, Hashable]] = [
         (row, ("wording", wording)) for row, wording in enumerate(wordings(sentences).tolist())
     ]
     ties += [(row, ("id", name)) for row, name in enumerate(review_ids or ()) if name]
-    for row, found in enumerate(origins):
+    for row, found in enumerate(source_reviews):
         ties += [(row, ("review", review)) for review in found[:_MOST_TIES].tolist()]
     first_row: dict[Hashable, int] = {}
     pairs = np.array([(row, first_row.setdefault(tie, row)) for row, tie in ties])
-    graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(origins),) * 2)
+    graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(source_reviews),) * 2)
     return connected_components(graph, directed=False)[1]
 
 
-def star_answers(origins: Sequence[np.ndarray], rating_classes: np.ndarray) -> np.ndarray:
+def star_answers(source_reviews: Sequence[np.ndarray], rating_classes: np.ndarray) -> np.ndarray:
     """The class of each sentence's rating (the commonest, given several reviews), or -1."""
-    answers = np.full(len(origins), -1)
-    for row, found in enumerate(origins):
+    answers = np.full(len(source_reviews), -1)
+    for row, found in enumerate(source_reviews):
         rated = rating_classes[found]
         if (rated >= 0).any():
             answers[row] = np.bincount(rated[rated >= 0]).argmax()

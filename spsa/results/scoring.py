@@ -1,0 +1,78 @@
+"""Putting parts of the reviews to a `Scorer`. No other module here speaks to a model."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from spsa.core.classes import Scores
+from spsa.core.errors import InputError
+from spsa.core.ragged import members, owners
+from spsa.text.corpus import Corpus
+from spsa.text.scorer import Passages, Scorer
+from spsa.text.vocabulary import offsets_of
+
+
+@dataclass(eq=False)
+class Scoring:
+    """The distinct reviews, tokenized with spans, and the scorer that reads them."""
+
+    texts: list[str]
+    corpus: Corpus
+    languages: np.ndarray  # (R,) ISO 639-1 codes
+    scorer: Scorer
+    n_jobs: int | None = None
+
+    def score_reviews(self) -> Scores:
+        return self._score(Passages(self.texts, languages=self.languages, corpus=self.corpus))
+
+    def score_sentences(self) -> Scores:
+        corpus = self.corpus
+        reviews = corpus.sentence_documents
+        sentences = replace(corpus.runs_as_documents(), token_spans=corpus.token_spans)
+        languages = self.languages[reviews]
+        return self._score(
+            Passages(self.texts, reviews, corpus.sentence_spans, languages, sentences)
+        )
+
+    def score_runs(self, offsets: np.ndarray, rows: np.ndarray) -> Scores:
+        """Scores for some of the runs, such as clauses, that `offsets` cut the tokens into."""
+        return self._score(self._runs(offsets, rows))
+
+    def token_weights(self, offsets: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """For each token of these runs, how far it moves its run towards positive."""
+        passages = self._runs(offsets, rows)
+        weighed, spans, weights = self.scorer.weigh_words(passages, self.n_jobs)
+        corpus = passages.corpus()
+        # One number for a run and a character in it lets a single search place every word.
+        places = corpus.sentence_documents.repeat(np.diff(corpus.sentence_offsets)) << 32
+        places |= corpus.token_spans[:, 0]
+        first, stop = (
+            np.searchsorted(places, weighed.astype(np.int64) << 32 | end) for end in spans.T
+        )
+        by_token = np.zeros(len(places), np.float32)
+        covered = members(np.column_stack([first, stop]).ravel(), 2 * np.arange(len(first)))
+        by_token[covered] = np.repeat(weights, stop - first)
+        return by_token
+
+    def _runs(self, offsets: np.ndarray, rows: np.ndarray) -> Passages:
+        corpus, tokens = self.corpus, members(offsets, rows)
+        chosen = replace(corpus, tokens=corpus.tokens[tokens])
+        chosen = chosen.runs_as_documents(offsets_of(offsets[rows + 1] - offsets[rows]))
+        chosen.token_spans = corpus.token_spans.take(tokens, axis=0)
+        reviews = owners(corpus.document_token_offsets, offsets[rows])
+        spans = np.column_stack(
+            [corpus.token_spans[offsets[rows], 0], corpus.token_spans[offsets[rows + 1] - 1, 1]]
+        )
+        return Passages(self.texts, reviews, spans, self.languages[reviews], chosen)
+
+    def _score(self, passages: Passages) -> Scores:
+        n = len(passages)
+        if not n:
+            return Scores(np.empty((0, 3)), np.empty(0, bool))
+        probabilities, evidence = map(np.asarray, self.scorer.score_passages(passages, self.n_jobs))
+        if (probabilities.shape, evidence.shape) != ((n, 3), (n,)) or not probabilities.min() >= 0:
+            raise InputError(
+                f"For {n:,} passages, {type(self.scorer).__name__}.score_passages must give"
+                f" probabilities of the shape ({n}, 3) and evidence of the shape ({n},)."
+            )
+        return Scores(probabilities, evidence.astype(bool, copy=False))
