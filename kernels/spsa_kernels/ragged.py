@@ -25,6 +25,17 @@ def take_rows(
 
 
 @kernel
+def join_rows(values: np.ndarray, offsets: np.ndarray, ending: int) -> np.ndarray:
+    """All rows end to end, with `ending` after each."""
+    joined = np.empty(offsets[-1] + len(offsets) - 1, values.dtype)
+    for row in range(len(offsets) - 1):
+        for position in range(offsets[row], offsets[row + 1]):
+            joined[position + row] = values[position]
+        joined[offsets[row + 1] + row] = ending
+    return joined
+
+
+@kernel
 def count_ids(ids: np.ndarray, n_ids: int) -> np.ndarray:
     """Like `np.bincount`, without its 64-bit copy of the ids; negative ids are left out."""
     counts = np.zeros(n_ids, np.int64)
@@ -32,6 +43,16 @@ def count_ids(ids: np.ndarray, n_ids: int) -> np.ndarray:
         if ids[position] >= 0:
             counts[ids[position]] += 1
     return counts
+
+
+@kernel
+def used_ids(ids: np.ndarray, offsets: np.ndarray, rows: np.ndarray, n_ids: int) -> np.ndarray:
+    """The distinct ids in the chosen rows, in ascending order."""
+    is_used = np.zeros(n_ids, np.bool_)
+    for row in rows:
+        for position in range(offsets[row], offsets[row + 1]):
+            is_used[np.uint64(ids[np.uint64(position)])] = True
+    return np.nonzero(is_used)[0]
 
 
 @kernel

@@ -1,6 +1,5 @@
 """Reading the language packs. A pack's files are opened when they are first needed."""
 
-import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,6 +9,19 @@ from typing import Any, NamedTuple
 from spsa.core.errors import InputError
 
 _FOLDER = Path(__file__).with_name("packs")
+
+# What an opinion can say of a thing, in any language. "other" is number 0.
+QUALITIES = tuple(
+    """other verdict
+    dirty smelly pests noisy slow late rude unhelpful unresponsive incompetent dishonest fake
+    expensive charged broken damaged flimsy short-lived crashing buggy disconnecting locked-out
+    inaccurate confusing difficult missing wrong small big crowded far old ugly dark cold hot wet
+    weak uncomfortable unsafe harmful bland stale overcooked undercooked greasy salty sweet boring
+    repetitive adverts disorganised stressful underpaid unfair
+    clean fragrant quiet fast punctual friendly helpful competent honest genuine cheap free working
+    durable accurate easy spacious compact near modern beautiful bright cosy comfortable safe tasty
+    fresh generous varied fun flexible""".split()
+)
 
 
 class Opinion(NamedTuple):
@@ -43,7 +55,17 @@ class Pack:
 
     def words(self, section: str, key: str) -> list[str]:
         """One list, which is empty if the language has no use for it."""
-        return _entries(self._tables.get(section, {}).get(key, ""))
+        return _entries(self.text(section, key))
+
+    def text(self, section: str, key: str) -> str:
+        """One list as it is written, for callers that tokenize it anyway."""
+        return self._tables.get(section, {}).get(key, "")
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """The standard spelling of each variant letter or word."""
+        pairs = (pair.partition("=") for pair in self.words("forms", "spellings"))
+        return {variant: standard for variant, _, standard in pairs}
 
     @property
     def months(self) -> list[list[str]]:
@@ -54,6 +76,13 @@ class Pack:
     def opinions(self) -> list[Opinion]:
         path = _FOLDER / self.code / "opinions.txt"
         return read_opinions(path) if path.exists() else []
+
+    @property
+    def opinion_text(self) -> str:
+        """All opinion entries as one text, which is quicker to come by than `opinions`."""
+        path = _FOLDER / self.code / "opinions.txt"
+        lines = path.read_text("utf-8").splitlines() if path.exists() else []
+        return "\n".join(line.partition(": ")[2] for line in lines if not line.startswith("#"))
 
 
 def read_opinions(path: Path) -> list[Opinion]:
@@ -85,5 +114,12 @@ def words_of_all_packs(section: str, key: str) -> frozenset[str]:
     return frozenset(word for code in pack_codes() for word in load_pack(code).words(section, key))
 
 
+@cache
+def lookalikes() -> list[Pack]:
+    """Languages without a pack, with just enough words to tell them from those that have one."""
+    tables = tomllib.loads(_FOLDER.with_name("lookalikes.toml").read_text("utf-8"))
+    return [Pack(code, table) for code, table in tables.items() if code not in pack_codes()]
+
+
 def _entries(text: str) -> list[str]:
-    return [entry for piece in re.split("[,\n]", text) if (entry := piece.strip())]
+    return [entry for piece in text.replace("\n", ",").split(",") if (entry := piece.strip())]

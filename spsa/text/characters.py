@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+import zlib
 
 import numpy as np
 
@@ -34,6 +35,8 @@ _BY_HAND = [
     ("%&", codes.SIGN, ""),
 ]
 _OVERRIDES = {char: (kind, fold) for chars, kind, fold in _BY_HAND for char in chars}
+# Letters that people replace as they would an accented one, though Unicode gives them no accent.
+_STROKED = dict(zip("łđøıħ", "ldoih", strict=True))
 
 
 def code_points(text: str) -> np.ndarray:
@@ -48,11 +51,48 @@ def describe(chars: np.ndarray) -> None:
             _describe(chr(code))
 
 
+def script_number(name: str) -> int:
+    """What `TABLE` holds for a script such as "Latin" or "Han"."""
+    return zlib.crc32(name.upper().encode())
+
+
+def unaccented(text: str) -> str:
+    """Composed text as it is typed without accents, letter for letter.
+
+    >>> unaccented("hôtel łazienka phòng ξενοδοχείο чай")
+    'hotel lazienka phong ξενοδοχειο чай'
+    """
+    if text.isascii():
+        return text
+    chars = code_points(text)
+    describe(chars)
+    return spelled(TABLE[chars, codes.BARE])
+
+
+def spelled(chars: np.ndarray) -> str:
+    return chars.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def _script(char: str) -> int:
+    name = unicodedata.name(char, "").replace("-", " ").partition(" ")[0]
+    return script_number("Han" if name in ("CJK", "IDEOGRAPHIC") else name)
+
+
+def _bare(char: str) -> str:
+    # In other scripts a mark makes another letter, as in Cyrillic й, and nobody leaves it out.
+    if not unicodedata.name(char, "").startswith(("LATIN", "GREEK")):
+        return char
+    base = unicodedata.normalize("NFD", char)[0]
+    return _STROKED.get(base, base)
+
+
 def _describe(char: str) -> None:
     kind, folded = _OVERRIDES.get(char) or (_classify(char), "")
     folded = folded or _fold(char)
     for letter in folded:
         TABLE[ord(letter), codes.COMBINING] = unicodedata.combining(letter)
+        TABLE[ord(letter), codes.SCRIPT] = _script(letter)
+    TABLE[ord(char), codes.BARE] = ord(_bare(char))
     TABLE[ord(char), codes.FOLDED : codes.FOLDED + len(folded)] = [ord(c) for c in folded]
     # Written last: another thread takes a row with a class for complete.
     TABLE[ord(char), codes.CLASS] = kind

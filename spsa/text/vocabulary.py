@@ -4,13 +4,12 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from spsa.text.characters import code_points
+from spsa.text.characters import code_points, spelled
 from spsa_kernels.keys import build_slots, intern, look_up, word_keys
-from spsa_kernels.ragged import take_rows
+from spsa_kernels.ragged import join_rows, take_rows
 
 
 def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -53,9 +52,13 @@ class Vocabulary:
     @cached_property
     def words(self) -> list[str]:
         """Every token, spelled in lower case and composed form."""
-        text = self.letters.tobytes().decode("utf-32-le")
-        spelled = "\n".join([text[a:b] for a, b in pairwise(self.letter_offsets.tolist())])
-        return unicodedata.normalize("NFC", spelled).split("\n") if len(self) else []
+        return self.lines.split("\n")[:-1]
+
+    @cached_property
+    def lines(self) -> str:
+        """The same as one string, with a line break after each token."""
+        chars = join_rows(self.letters, self.letter_offsets, ord("\n"))
+        return unicodedata.normalize("NFC", spelled(chars))
 
     @cached_property
     def index(self) -> KeyIndex:

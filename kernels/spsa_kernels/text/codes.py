@@ -1,7 +1,8 @@
 """The layout of the two tables that drive the scanner, and the kinds of token that it finds."""
 
-# Columns of the character table, which has a row per code point. The folded form ends at a zero.
-CLASS, COMBINING, FOLDED, CHARACTER_COLUMNS = 0, 1, 2, 6
+# Columns of the character table, which has a row per code point. BARE is the letter without its
+# accents. The folded form ends at a zero.
+CLASS, COMBINING, SCRIPT, BARE, FOLDED, CHARACTER_COLUMNS = 0, 1, 2, 3, 4, 8
 
 # Character classes. Words are runs of LOWER to MARK; SOLO scripts have no spaces between words.
 UNSEEN, LOWER, UPPER, DIGIT, MARK, SOLO, IGNORED, SPACE, NEWLINE, PARAGRAPH = range(10)

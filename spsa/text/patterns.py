@@ -1,0 +1,204 @@
+"""From a pack's lists to the tables of patterns and phrases that the kernels search."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from spsa.languages.pack import Opinion, Pack
+from spsa.text.characters import code_points, unaccented
+from spsa.text.corpus import tokenize
+from spsa.text.vocabulary import KeyIndex, offsets_of
+from spsa.text.word_forms import snowball, standard_letters
+from spsa_kernels.keys import word_keys
+from spsa_kernels.text import patterns as layout
+from spsa_kernels.text import roles
+
+_ROLE_LISTS = {
+    ("negation", "forward"): roles.FORWARD_NEGATOR,
+    ("negation", "backward"): roles.BACKWARD_NEGATOR,
+    ("negation", "exceptions"): roles.EXCEPTION,
+    ("grammar", "contrasts"): roles.CONTRAST | roles.BARRIER,
+    ("grammar", "concessions"): roles.CONCESSION | roles.BARRIER,
+    ("grammar", "conjunctions"): roles.CONJUNCTION,
+    ("grammar", "intensifiers"): roles.INTENSIFIER,
+    ("grammar", "diminishers"): roles.DIMINISHER,
+    ("grammar", "excess"): roles.EXCESS,
+    ("grammar", "wishes"): roles.WISH,
+    ("grammar", "requests"): roles.REQUEST,
+    ("grammar", "middling"): roles.MIDDLING,
+    ("grammar", "story"): roles.STORY,
+    ("grammar", "we"): roles.WE,
+    ("grammar", "you"): roles.YOU,
+    ("grammar", "determiners"): roles.DETERMINER,
+    ("grammar", "copulas"): roles.COPULA,
+    ("grammar", "joiners"): roles.JOINER,
+    ("grammar", "common"): roles.COMMON,
+    ("topics", "things"): roles.THING,
+    ("topics", "vague"): roles.VAGUE,
+}
+# Lists that a pack may leave out, and the lists of its grammar that then stand in for them.
+_DERIVED_LISTS = {
+    "barriers": (roles.BARRIER, ["conjunctions"]),
+    "skipped": (roles.SKIPPED, ["intensifiers", "excess", "determiners", "copulas"]),
+}
+_AFFIX_LISTS = {
+    ("forms", "prefixes"): layout.CLITIC_PREFIX,
+    ("forms", "suffixes"): layout.CLITIC_SUFFIX,
+    ("negation", "prefixes"): layout.NEGATING_PREFIX,
+    ("negation", "suffixes"): layout.NEGATING_SUFFIX,
+}
+
+# A pattern's kind as one digit, then its letters.
+Pattern = str
+
+
+class Compiled(NamedTuple):
+    """The kernels' arguments, which `spsa_kernels.text.patterns` lays out."""
+
+    patterns: tuple[np.ndarray, ...]
+    phrases: tuple[np.ndarray, ...]
+    longest: np.ndarray
+    standards: tuple[np.ndarray, np.ndarray]
+
+
+def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
+    """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
+    listed = _role_entries(pack)
+    written = [opinion.entry for opinion in opinions]
+    respelled = _spellings(pack)
+    accented, bare = _Reader(pack, [*written, *listed]).forms()
+    trie = _Trie()
+    # Earlier claims stand, so a spelling without accents never displaces a word that is spelled so.
+    for forms in (accented, bare):
+        taken = set(trie.listed)
+        for entry, bits in listed.items():
+            if (path := forms.path(entry, stemmed=False)) and path not in taken:
+                trie.add(path, 0, bits)
+        taken = taken and set(trie.listed)
+        for number in range(len(written), 0, -1):
+            for stemmed in (False, True):
+                if (path := forms.path(written[number - 1], stemmed)) and path not in taken:
+                    trie.add(path, number, 0)
+    for number, variant in enumerate(respelled):
+        trie.row(f"{layout.RESPELLED}{variant}")[layout.STANDARD] = number
+    for (section, key), kind in _AFFIX_LISTS.items():
+        for affix in pack.words(section, key):
+            letters = standard_letters(affix.strip("*"), pack.code)
+            goes_on = kind == layout.NEGATING_SUFFIX and affix.endswith("*")
+            for spelling in (letters, unaccented(letters)):
+                trie.row(f"{layout.NEGATING_INFIX if goes_on else kind}{spelling}")
+    return Compiled(*trie.tables(), _ragged(list(respelled.values())))
+
+
+def _role_entries(pack: Pack) -> dict[str, int]:
+    lists = [(pack.words(*place), bits) for place, bits in _ROLE_LISTS.items()]
+    for key, (bits, stand_ins) in _DERIVED_LISTS.items():
+        derived = [word for other in stand_ins for word in pack.words("grammar", other)]
+        lists.append((pack.words("negation", key) or derived, bits))
+    entries: dict[str, int] = {}
+    for words, bits in lists:
+        for word in words:
+            for entry in word.split("/") if bits == roles.THING else [word]:
+                entries[entry] = entries.get(entry, 0) | bits
+    return entries
+
+
+def _spellings(pack: Pack) -> dict[str, str]:
+    """The variant spellings of whole words."""
+    pairs = (
+        [standard_letters(word, pack.code) for word in pair] for pair in pack.spellings.items()
+    )
+    return {old: new for old, new in pairs if old != new and " " not in new}
+
+
+class _Forms(NamedTuple):
+    """The patterns of each piece of an entry between spaces, as spelled and as stemmed."""
+
+    spelled: dict[str, tuple[Pattern, ...]]
+    stemmed: dict[str, tuple[Pattern, ...]]
+
+    def path(self, entry: str, stemmed: bool) -> tuple[Pattern, ...]:
+        pieces = self.stemmed if stemmed else self.spelled
+        if " " not in entry:
+            return pieces.get(entry, ())
+        return sum([pieces.get(piece, ()) for piece in entry.split(" ")], ())
+
+
+class _Reader:
+    """Cuts entries into tokens with the tokenizer that reads the reviews."""
+
+    def __init__(self, pack: Pack, entries: list[str]) -> None:
+        self.pack = pack
+        self.pieces = list(dict.fromkeys(" ".join(entries).split(" ")))
+        self.corpus = tokenize([piece.strip("=*") for piece in self.pieces], 1)
+
+    def forms(self) -> tuple[_Forms, _Forms]:
+        """The entries' patterns with their accents, and without."""
+        respelled = _spellings(self.pack)
+        lines = standard_letters(self.corpus.vocabulary.lines, self.pack.code)
+        words = [respelled.get(word, word) for word in lines.split("\n")]
+        stems = snowball(words, self.pack.code)
+        bare = unaccented("\n".join(words)).split("\n")
+        accented = self._forms(words, stems)
+        if bare == words:
+            return accented, _Forms({}, {})
+        return accented, self._forms(bare, snowball(bare, self.pack.code))
+
+    def _forms(self, words: list[str], stems: list[str]) -> _Forms:
+        exact = [f"{layout.EXACT}{word}" for word in words]
+        loose = [f"{layout.STEM}{stem}" for stem in stems] if self.pack.stemmer else exact
+        tokens, offsets = self.corpus.tokens.tolist(), self.corpus.document_token_offsets.tolist()
+        forms = _Forms({}, {})
+        for piece, (start, end) in zip(self.pieces, pairwise(offsets), strict=True):
+            if start == end:
+                continue
+            *before, last = tokens[start:end]
+            path = tuple(exact[token] for token in before) if before else ()
+            if "*" in (piece[0], piece[-1]):
+                kind = layout.BEGINNING if piece[-1] == "*" else layout.ENDING
+                spelled = stemmed = f"{kind}{words[last]}"
+            else:
+                spelled, stemmed = exact[last], exact[last] if piece[0] == "=" else loose[last]
+            forms.spelled[piece], forms.stemmed[piece] = (*path, spelled), (*path, stemmed)
+        return forms
+
+
+class _Trie:
+    def __init__(self) -> None:
+        self.patterns: dict[Pattern, list[int]] = {}
+        self.phrases: dict[tuple[Pattern, ...], list[int]] = {}
+        self.listed: set[tuple[Pattern, ...]] = set()
+
+    def row(self, pattern: Pattern) -> list[int]:
+        return self.patterns.setdefault(pattern, [0] * layout.PATTERN_COLUMNS)
+
+    def add(self, path: tuple[Pattern, ...], entry: int, bits: int) -> None:
+        row = self.row(path[0])
+        for length in range(2, len(path) + 1):
+            self.row(path[0])[layout.IN_PHRASE] = self.row(path[length - 1])[layout.IN_PHRASE] = 1
+            row[layout.CONTINUES] = 1
+            row = self.phrases.setdefault(path[:length], [0] * layout.PATTERN_COLUMNS)
+        row[layout.ENTRY] = row[layout.ENTRY] or entry
+        row[layout.ROLES] |= bits
+        self.listed.add(path)
+
+    def tables(self) -> tuple[tuple[np.ndarray, ...], tuple[np.ndarray, ...], np.ndarray]:
+        """The patterns, the phrases, and the length of the longest pattern of each kind."""
+        paths = [*((pattern,) for pattern in self.patterns), *self.phrases]
+        nodes = dict(zip(paths, range(len(paths)), strict=True))
+        rows = [*self.patterns.values(), *self.phrases.values()]
+        table = np.array(rows, np.int32).reshape(-1, layout.PATTERN_COLUMNS)
+        kinds = np.array([int(pattern[0]) for pattern in self.patterns], np.uint64)
+        letters, offsets = _ragged([pattern[1:] for pattern in self.patterns])
+        patterns = KeyIndex(word_keys(letters, offsets) + kinds)
+        edges = [nodes[path[:-1]] << 32 | nodes[path[-1:]] for path in self.phrases]
+        phrases = KeyIndex(np.array(edges, np.uint64))
+        longest = np.zeros(layout.N_KINDS, np.int64)
+        np.maximum.at(longest, kinds.astype(np.int64), np.diff(offsets))
+        return (patterns.slots, patterns.keys, table), (phrases.slots, phrases.keys, table), longest
+
+
+def _ragged(words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    return code_points("".join(words)), offsets_of(list(map(len, words)))
