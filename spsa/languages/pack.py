@@ -53,6 +53,11 @@ class Pack:
     def stemmer(self) -> str | None:
         return self._tables.get("stemmer")
 
+    @property
+    def stems_opinions(self) -> bool:
+        """Whether an opinion entry also matches the words that have its stem."""
+        return self._tables.get("stem_opinions", self.stemmer is not None)
+
     def words(self, section: str, key: str) -> list[str]:
         """One list, which is empty if the language has no use for it."""
         return _entries(self.text(section, key))
@@ -61,11 +66,9 @@ class Pack:
         """One list as it is written, for callers that tokenize it anyway."""
         return self._tables.get(section, {}).get(key, "")
 
-    @property
-    def spellings(self) -> dict[str, str]:
-        """The standard spelling of each variant letter or word."""
-        pairs = (pair.partition("=") for pair in self.words("forms", "spellings"))
-        return {variant: standard for variant, _, standard in pairs}
+    def pairs(self, section: str, key: str) -> dict[str, str]:
+        """A list of entries such as `variant=standard`."""
+        return read_pairs(self.text(section, key))
 
     @property
     def months(self) -> list[list[str]]:
@@ -94,6 +97,11 @@ def read_opinions(path: Path) -> list[Opinion]:
             quality, _, entries = line.partition(": ")
             opinions += [Opinion(entry, score, quality) for entry in _entries(entries)]
     return opinions
+
+
+def read_pairs(text: str) -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in _entries(text))
+    return {variant: standard for variant, _, standard in pairs}
 
 
 @cache

@@ -80,7 +80,7 @@ class Lexicon:
         code, table = self.pack.code, characters.TABLE
         lines = characters.code_points(standard_letters(vocabulary.lines, code))
         characters.describe(lines)
-        has_stemmer = self.pack.stemmer is not None
+        has_stemmer = self.pack.stems_opinions
         letters, variants = spell_variants(lines, patterns, longest, standards, table, has_stemmer)
         stems = snowball(characters.spelled(letters).split("\n"), code) if has_stemmer else []
         stem_lines = characters.code_points("\n".join(stems))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.languages.pack import Opinion, Pack
+from spsa.languages.pack import Opinion, Pack, read_pairs
 from spsa.text.characters import code_points, unaccented
 from spsa.text.corpus import tokenize
 from spsa.text.vocabulary import KeyIndex, offsets_of
@@ -66,9 +66,13 @@ class Compiled(NamedTuple):
 def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
     listed = _role_entries(pack)
-    written = [opinion.entry for opinion in opinions]
-    respelled = _spellings(pack)
-    accented, bare = _Reader(pack, [*written, *listed]).forms()
+    written = {opinion.entry: number for number, opinion in enumerate(opinions, 1)}
+    respelled, phrases = _spellings(pack)
+    for entries in (listed, written):
+        for variant, standard in phrases.items():
+            for entry in [entry for entry in entries if standard in entry]:
+                entries.setdefault(entry.replace(standard, variant), entries[entry])
+    accented, bare = _Reader(pack, [*written, *listed], respelled).forms()
     trie = _Trie()
     # Earlier claims stand, so a spelling without accents never displaces a word that is spelled so.
     for forms in (accented, bare):
@@ -77,18 +81,17 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
             if (path := forms.path(entry, stemmed=False)) and path not in taken:
                 trie.add(path, 0, bits)
         taken = taken and set(trie.listed)
-        for number in range(len(written), 0, -1):
+        for entry, number in sorted(written.items(), key=lambda item: -item[1]):
             for stemmed in (False, True):
-                if (path := forms.path(written[number - 1], stemmed)) and path not in taken:
+                if (path := forms.path(entry, stemmed)) and path not in taken:
                     trie.add(path, number, 0)
     for number, variant in enumerate(respelled):
         trie.row(f"{layout.RESPELLED}{variant}")[layout.STANDARD] = number
     for (section, key), kind in _AFFIX_LISTS.items():
         for affix in pack.words(section, key):
             letters = standard_letters(affix.strip("*"), pack.code)
-            goes_on = kind == layout.NEGATING_SUFFIX and affix.endswith("*")
             for spelling in (letters, unaccented(letters)):
-                trie.row(f"{layout.NEGATING_INFIX if goes_on else kind}{spelling}")
+                trie.row(f"{kind}{spelling}")
     return Compiled(*trie.tables(), _ragged(list(respelled.values())))
 
 
@@ -105,12 +108,13 @@ def _role_entries(pack: Pack) -> dict[str, int]:
     return entries
 
 
-def _spellings(pack: Pack) -> dict[str, str]:
-    """The variant spellings of whole words."""
-    pairs = (
-        [standard_letters(word, pack.code) for word in pair] for pair in pack.spellings.items()
-    )
-    return {old: new for old, new in pairs if old != new and " " not in new}
+def _spellings(pack: Pack) -> tuple[dict[str, str], dict[str, str]]:
+    """The variant spellings of single tokens, and those where either side is several tokens."""
+    spelled = standard_letters(pack.text("forms", "spellings"), pack.code)
+    pairs = [(old, new) for old, new in read_pairs(spelled).items() if old != new]
+    lengths = np.diff(tokenize(list(map(" ".join, pairs)), 1).document_token_offsets).tolist()
+    single = {old: new for (old, new), length in zip(pairs, lengths, strict=True) if length == 2}
+    return single, {old: new for old, new in pairs if old not in single}
 
 
 class _Forms(NamedTuple):
@@ -129,16 +133,15 @@ class _Forms(NamedTuple):
 class _Reader:
     """Cuts entries into tokens with the tokenizer that reads the reviews."""
 
-    def __init__(self, pack: Pack, entries: list[str]) -> None:
-        self.pack = pack
+    def __init__(self, pack: Pack, entries: list[str], respelled: dict[str, str]) -> None:
+        self.pack, self.respelled = pack, respelled
         self.pieces = list(dict.fromkeys(" ".join(entries).split(" ")))
         self.corpus = tokenize([piece.strip("=*") for piece in self.pieces], 1)
 
     def forms(self) -> tuple[_Forms, _Forms]:
         """The entries' patterns with their accents, and without."""
-        respelled = _spellings(self.pack)
         lines = standard_letters(self.corpus.vocabulary.lines, self.pack.code)
-        words = [respelled.get(word, word) for word in lines.split("\n")]
+        words = [self.respelled.get(word, word) for word in lines.split("\n")]
         stems = snowball(words, self.pack.code)
         bare = unaccented("\n".join(words)).split("\n")
         accented = self._forms(words, stems)
@@ -148,7 +151,7 @@ class _Reader:
 
     def _forms(self, words: list[str], stems: list[str]) -> _Forms:
         exact = [f"{layout.EXACT}{word}" for word in words]
-        loose = [f"{layout.STEM}{stem}" for stem in stems] if self.pack.stemmer else exact
+        loose = [f"{layout.STEM}{stem}" for stem in stems] if self.pack.stems_opinions else exact
         tokens, offsets = self.corpus.tokens.tolist(), self.corpus.document_token_offsets.tolist()
         forms = _Forms({}, {})
         for piece, (start, end) in zip(self.pieces, pairwise(offsets), strict=True):

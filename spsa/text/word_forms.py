@@ -9,16 +9,21 @@ Words are tokens as `Vocabulary.words` spells them. A key depends on the word an
 alone, so a query gets the same one as the reviews' words.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
+from typing import Any, NamedTuple, cast
 
 import Stemmer
 
-from spsa.languages.pack import load_pack, pack_codes
+from spsa.languages.pack import load_pack, pack_codes, read_pairs
 from spsa.text.characters import unaccented
 from spsa_kernels.text.variants import can_stand_alone
 
-_STACKED_AFFIXES = 2
+_STACKED_SUFFIXES = 3
+_MOST_CANDIDATES = 24
+# The rule that opinions are matched by, run as plain Python.
+_can_stand_alone = cast(Any, can_stand_alone).py_func
 
 
 def stems(words: Sequence[str], code: str) -> list[str]:
@@ -28,12 +33,12 @@ def stems(words: Sequence[str], code: str) -> list[str]:
     lines = "\n".join(words)
     if code not in pack_codes():
         return unaccented(lines).split("\n")
-    standards, prefixes, suffixes = _forms(code)
+    forms = _forms(code)
     # Accents go first, so that a word typed without them cannot get another stem.
     bare = unaccented(standard_letters(lines, code)).split("\n")
-    bare = [standards.get(word, word) for word in bare]
-    if prefixes or suffixes:
-        bare = [_stripped(word, prefixes, suffixes) for word in bare]
+    bare = [forms.standards.get(word, word) for word in bare]
+    if forms.prefixes or forms.suffixes:
+        bare = list(map(forms.without_affixes, bare))
     return snowball(bare, code)
 
 
@@ -55,14 +60,47 @@ def _letter_spellings(code: str) -> dict[int, str]:
     # A lone Latin letter is a word of chat, such as "q" for "que".
     return {
         ord(variant): standard
-        for variant, standard in load_pack(code).spellings.items()
+        for variant, standard in load_pack(code).pairs("forms", "spellings").items()
         if len(variant) == len(standard) == 1 and not variant.isascii()
     }
 
 
+class _Forms(NamedTuple):
+    """A pack's lists in standard letters without accents. Longer affixes come first."""
+
+    standards: dict[str, str]
+    prefixes: tuple[str, ...]
+    suffixes: tuple[str, ...]
+    nouns: frozenset[str]
+
+    def without_affixes(self, word: str) -> str:
+        """The longest listed noun that is left, or else the word without its clear affixes."""
+        # Many words only begin with the letter of a one-letter prefix.
+        starts = _rests(word, self.prefixes, at_end=False)
+        clear = starts[0] if starts and len(word) - len(starts[0]) > 1 else word
+        candidates = [word, *starts]
+        for candidate in candidates:
+            candidates += _rests(candidate, self.suffixes, at_end=True)
+            if len(candidates) > _MOST_CANDIDATES:
+                break
+        if listed := self.nouns.intersection(candidates):
+            return max(sorted(listed), key=len)
+        for _ in range(_STACKED_SUFFIXES):
+            clear = next(iter(_rests(clear, self.suffixes, at_end=True)), clear)
+        return clear
+
+
+def _rests(word: str, affixes: tuple[str, ...], at_end: bool) -> list[str]:
+    """What each affix that a word has would leave of it."""
+    has, remove = (word.endswith, word.removesuffix) if at_end else (word.startswith, word.removeprefix)
+    rests = [remove(affix) for affix in affixes if has(affix)] if has(affixes) else []
+    return [
+        rest for rest in rests if rest and _can_stand_alone(ord(rest[0]), len(rest), len(word) - len(rest))
+    ]
+
+
 @cache
-def _forms(code: str) -> tuple[dict[str, str], tuple[str, ...], tuple[str, ...]]:
-    """The standard spellings of words, and the prefixes and suffixes, longest first."""
+def _forms(code: str) -> _Forms:
     pack = load_pack(code)
 
     def bare(text: str) -> str:
@@ -71,16 +109,11 @@ def _forms(code: str) -> tuple[dict[str, str], tuple[str, ...], tuple[str, ...]]
     def affixes(key: str) -> tuple[str, ...]:
         return tuple(sorted(map(bare, pack.words("forms", key)), key=len, reverse=True))
 
-    standards = {bare(old): bare(new) for old, new in pack.spellings.items() if " " not in new}
-    return standards, affixes("prefixes"), affixes("suffixes")
-
-
-def _stripped(word: str, prefixes: tuple[str, ...], suffixes: tuple[str, ...]) -> str:
-    for affixes, remove in ((prefixes, str.removeprefix), (suffixes, str.removesuffix)):
-        for _ in range(_STACKED_AFFIXES):
-            for affix in affixes:
-                rest = remove(word, affix)
-                if rest and rest != word and can_stand_alone.py_func(ord(rest[0]), len(rest), len(affix)):
-                    word = rest
-                    break
-    return word
+    spellings = read_pairs(bare(pack.text("forms", "spellings")))
+    nouns = bare(" ".join(pack.text("topics", key) for key in ("things", "vague")))
+    return _Forms(
+        {old: new for old, new in spellings.items() if " " not in new},
+        affixes("prefixes"),
+        affixes("suffixes"),
+        frozenset(re.split(r"[\s,/]+", nouns)),
+    )

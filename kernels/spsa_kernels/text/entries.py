@@ -85,7 +85,7 @@ def _is_negated_after(
     spelling: np.ndarray, length: int, patterns: tuple[np.ndarray, ...], longest: np.ndarray
 ) -> bool:
     """Whether a negating suffix starts anywhere after a word's first `length` letters."""
-    if longest[layout.NEGATING_SUFFIX] or longest[layout.NEGATING_INFIX]:
+    if longest[layout.NEGATING_SUFFIX]:
         for start in range(length, len(spelling)):
             if is_negating_suffix(spelling[start:], patterns, longest):
                 return True

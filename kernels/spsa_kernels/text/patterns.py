@@ -10,8 +10,7 @@ from spsa_kernels.keys import find_slot, word_key
 
 # Kinds of pattern. A pattern's key is that of its letters plus its kind.
 EXACT, STEM, BEGINNING, ENDING, RESPELLED = range(5)
-CLITIC_PREFIX, NEGATING_PREFIX, CLITIC_SUFFIX, NEGATING_SUFFIX, NEGATING_INFIX = range(5, 10)
-N_KINDS = 10
+CLITIC_PREFIX, NEGATING_PREFIX, CLITIC_SUFFIX, NEGATING_SUFFIX, N_KINDS = range(5, 10)
 
 # Columns for patterns, phrases and words alike: the opinion (0 for none) and the roles.
 ENTRY, ROLES = 0, 1

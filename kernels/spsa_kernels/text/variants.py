@@ -146,7 +146,7 @@ def _add_stripped(
     clitic = int64(layout.CLITIC_SUFFIX if at_end else layout.CLITIC_PREFIX)
     negating = clitic + 1
     most = max(longest[clitic], longest[negating])
-    if at_end and longest[layout.NEGATING_INFIX]:
+    if at_end and longest[negating]:
         most = len(word)
     for length in range(1, min(most + 1, len(word))):
         affix = word[len(word) - length :] if at_end else word[:length]
@@ -179,11 +179,8 @@ def can_stand_alone(first_letter: int, length: int, affix_length: int) -> bool:
 def is_negating_suffix(
     ending: np.ndarray, patterns: tuple[np.ndarray, ...], longest: np.ndarray
 ) -> bool:
-    """Whether the end of a word is a negating suffix, or begins with one that others may follow."""
-    for length in range(1, min(len(ending), longest[layout.NEGATING_INFIX]) + 1):
-        if find_pattern(patterns, layout.NEGATING_INFIX, ending, int64(0), length) >= 0:
+    """Whether the end of a word begins with a negating suffix, which other endings may follow."""
+    for length in range(1, min(len(ending), longest[layout.NEGATING_SUFFIX]) + 1):
+        if find_pattern(patterns, layout.NEGATING_SUFFIX, ending, int64(0), length) >= 0:
             return True
-    return (
-        len(ending) <= longest[layout.NEGATING_SUFFIX]
-        and find_pattern(patterns, layout.NEGATING_SUFFIX, ending, int64(0), len(ending)) >= 0
-    )
+    return False
