@@ -92,10 +92,14 @@ class _Forms(NamedTuple):
 
 def _rests(word: str, affixes: tuple[str, ...], at_end: bool) -> list[str]:
     """What each affix that a word has would leave of it."""
-    has, remove = (word.endswith, word.removesuffix) if at_end else (word.startswith, word.removeprefix)
+    has, remove = (
+        (word.endswith, word.removesuffix) if at_end else (word.startswith, word.removeprefix)
+    )
     rests = [remove(affix) for affix in affixes if has(affix)] if has(affixes) else []
     return [
-        rest for rest in rests if rest and _can_stand_alone(ord(rest[0]), len(rest), len(word) - len(rest))
+        rest
+        for rest in rests
+        if rest and _can_stand_alone(ord(rest[0]), len(rest), len(word) - len(rest))
     ]
 
 

@@ -14,7 +14,9 @@ from spsa_kernels.vectors import load, store
 
 GRAM_BITS = 16
 _EDGE = 32  # A space stands before and after each word.
-_SMOOTHING = np.float32(6)  # A shorter run of letters counts as this many sightings of a longer one.
+_SMOOTHING = np.float32(
+    6
+)  # A shorter run of letters counts as this many sightings of a longer one.
 _UNLISTED_SHARE = np.float32(0.3)  # Of the words in running text.
 _LONGEST_WORD = 12  # Later letters add little, and their chances would underflow.
 _MOST_WORDS = 96  # A longer text is sampled evenly.
@@ -128,7 +130,9 @@ def vote(
             word = np.uint64(tokens[np.uint64(position)])
             if states[word] == _UNREAD:
                 row = slots[find_slot(slots, listed_keys, keys[word])]
-                states[word] = _FOREIGN if not in_family[word] else _UNLISTED if row < 0 else _LISTED
+                states[word] = (
+                    _FOREIGN if not in_family[word] else _UNLISTED if row < 0 else _LISTED
+                )
                 if states[word] == _LISTED:
                     spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
                     _spelling_chances(spelling, grams, votes[word])
