@@ -18,7 +18,7 @@ from benchmarks.measure import best_seconds, print_table, process_cost
 from spsa import OrientationScorer, PMIScorer
 from spsa.orientation.glove import GloVe, cooccurrences
 from spsa.orientation.skipgram import gensim_texts
-from spsa.orientation.space import running_words
+from spsa.orientation.word_vectors import word_sequence
 from spsa.orientation.words import common_words
 from spsa.text.corpus import tokenize
 
@@ -130,7 +130,7 @@ def speed(data, movies, sst):
     from gensim.models import Word2Vec
 
     corpus = tokenize(movies)
-    text = running_words(corpus, common_words(corpus, corpus.token_counts(), 5))
+    text = word_sequence(corpus, common_words(corpus, corpus.token_counts(), 5))
     prepared = gensim_texts(text)
     model = Word2Vec(sg=1, vector_size=100, window=3, epochs=5, workers=THREADS)
     model.build_vocab(prepared)

@@ -9,10 +9,10 @@ from scipy.stats import pearsonr, spearmanr
 from benchmarks.measure import print_table
 from spsa import OrientationScorer, PMIScorer
 from spsa.orientation.drawing import draw_words
-from spsa.orientation.fitting import train_space
+from spsa.orientation.fitting import train_vectors
+from spsa.orientation.parameters import WINDOW_AND_EPOCHS, OrientationParameters
 from spsa.orientation.phrases import find_phrases, point_tokens, usual_tags
-from spsa.orientation.settings import TRAINERS, Settings
-from spsa.orientation.space import Space
+from spsa.orientation.word_vectors import WordVectors
 from spsa.orientation.words import common_words
 from spsa.text.corpus import tokenize
 from spsa.text.vocabulary import Vocabulary
@@ -45,7 +45,7 @@ def repeat(movies, treebank, sst, labels, expected_ratings, sst_words, cache, ou
     }
 
     def fit(trainer, cutoff, window=None, ratings=None):
-        space = spaces[trainer, window or TRAINERS[trainer][0]]
+        space = spaces[trainer, window or WINDOW_AND_EPOCHS[trainer][0]]
         # The space is trained already, so the fit has no use for the reviews.
         scorer = OrientationScorer.paper(vectors=space, cutoff=cutoff)
         return scorer.fit([], point_texts=treebank, word_ratings=ratings)
@@ -69,14 +69,12 @@ def repeat(movies, treebank, sst, labels, expected_ratings, sst_words, cache, ou
 
 
 def space_of(corpus, trainer, window, cache):
-    name = (
-        f"{trainer}-{corpus.n_documents}-reviews-window{window}-{TRAINERS[trainer][1]}-epochs.npz"
-    )
+    name = f"{trainer}-{corpus.n_documents}-reviews-window{window}-{epochs}-epochs.npz"
     if cache and (cache / name).exists():
         arrays = dict(np.load(cache / name))
-        return Space(Vocabulary.from_arrays(arrays), arrays["vectors"])
-    settings = Settings(vectors=trainer, window=window, random_state=0)
-    space = train_space(settings, corpus, common_words(corpus, corpus.token_counts(), 5))
+        return WordVectors(Vocabulary.from_arrays(arrays), arrays["vectors"])
+    parameters = OrientationParameters(vectors=trainer, window=window, random_state=0)
+    space = train_vectors(parameters, corpus, common_words(corpus, corpus.token_counts(), 5))
     if cache:
         cache.mkdir(parents=True, exist_ok=True)
         np.savez(cache / name, vectors=space.vectors, **space.vocabulary.to_arrays())
@@ -118,7 +116,7 @@ def first_axes(fit, sizes, sst_words, out):
             pair = scorer.point_map_[np.isfinite(gold), 0], gold[np.isfinite(gold)]
             measured = (abs(correlation(*pair).statistic) for correlation in (pearsonr, spearmanr))
             table.append([trainer, window, *measured, *(f"{value:.2f}" for value in published)])
-            if window == TRAINERS[trainer][0]:
+            if window == WINDOW_AND_EPOCHS[trainer][0]:
                 axes.set_title(f"{trainer}, window {window} (SST: blue positive, red negative)")
                 draw_words(axes, scorer.point_words_, scorer.point_map_, gold - 2)
     print_table(
@@ -181,3 +179,4 @@ def table_3(correct, pmi, sst, labels):
         f" four-hit floor. On the {evidence.sum():,} sentences that hold one of those, its accuracy"
         f" is {right[evidence].mean():.3f}; the others count as positive."
     )
+    _, epochs = WINDOW_AND_EPOCHS[trainer]

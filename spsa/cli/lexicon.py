@@ -10,11 +10,10 @@ import typer
 from spsa.cli.options import JobsOption, SeedOption, with_read_options
 from spsa.cli.terminal import printable, say
 from spsa.core.errors import InputError
-from spsa.tables.destination import check_destination
 from spsa.tables.options import ReadOptions
 
 if TYPE_CHECKING:
-    from spsa.orientation.lexicon import Lexicon
+    from spsa.orientation.model import OrientationModel
 
 ROLES = ("title",)
 
@@ -64,23 +63,9 @@ def command(
     choices: ReadOptions,
 ) -> None:
     """Find the positive and negative words of your reviews; no ratings are needed."""
-    from spsa.orientation.drawing import check_drawable, save_map
-    from spsa.orientation.fitting import fit_lexicon
-    from spsa.orientation.settings import PAPER, Settings
-    from spsa.tables.output import output_format
-    from spsa.tables.reviews import read_reviews
-    from spsa.tables.word_lists import read_word_list
-    from spsa.text.corpus import tokenize
+    from spsa.orientation.parameters import PAPER, OrientationParameters
+    from spsa.workflows.lexicon import learn_lexicon
 
-    inputs = [*reviews, word_ratings, vectors]
-    if out:
-        check_destination(out, inputs)
-        output_format(out)
-    if map_path:
-        check_drawable(map_path)
-        check_destination(map_path, inputs, option="--map")
-        if out and out.resolve() == map_path.resolve():
-            raise InputError("--out and --map name the same file.")
     given: dict[str, Any] = {
         "positive_seeds": _seeds(positive, "--positive"),
         "negative_seeds": _seeds(negative, "--negative"),
@@ -88,23 +73,19 @@ def command(
         "vectors": vectors,
     }
     given = (PAPER if paper else {}) | {name: value for name, value in given.items() if value}
-    settings = Settings(**given, cutoff=cutoff, random_state=seed, n_jobs=jobs)
-    ratings = read_word_list(word_ratings) if word_ratings else None
-    table = read_reviews(reviews, choices, ROLES).distinct()
-    say(table.describe())
-    lexicon = fit_lexicon(settings, tokenize(table.texts, jobs), ratings)
-
-    if out:
-        _write(lexicon, out)
-        say(f"Wrote {len(lexicon.counts):,} words to {out}.")
-    if map_path:
-        save_map(lexicon, map_path)
-        say(f"Drew the point words in {map_path}.")
-    _print_strongest(lexicon, top)
+    model = learn_lexicon(
+        reviews,
+        OrientationParameters(**given, cutoff=cutoff, random_state=seed, n_jobs=jobs),
+        choices=choices,
+        roles=ROLES,
+        word_ratings=word_ratings,
+        out=out,
+        map_path=map_path,
+        tell=say,
+    )
+    _print_strongest(model, top)
     if not (out or map_path):
-        say(
-            f"--out lexicon.csv writes all {len(lexicon.counts):,} words; --map map.png draws some."
-        )
+        say(f"--out lexicon.csv writes all {len(model.counts):,} words; --map map.png draws some.")
 
 
 def _seeds(values: list[str] | None, option: str) -> list[str]:
@@ -114,28 +95,13 @@ def _seeds(values: list[str] | None, option: str) -> list[str]:
     return [seed for seed in seeds if seed]
 
 
-def _write(lexicon: "Lexicon", out: Path) -> None:
-    import polars as pl
-
-    from spsa.tables.output import write_table
-
-    frame = pl.DataFrame(
-        {
-            "word": lexicon.vocabulary.words,
-            "score": lexicon.scores[:, 0].round(4),
-            "count": lexicon.counts,
-        }
-    )
-    write_table(frame.sort("score", descending=True, maintain_order=True), out)
-
-
-def _print_strongest(lexicon: "Lexicon", top: int) -> None:
+def _print_strongest(model: "OrientationModel", top: int) -> None:
     from rich.cells import cell_len
 
     sides = []
-    for name, rows in zip(("Positive", "Negative"), lexicon.strongest(top), strict=True):
-        words = [name, *map(printable, lexicon.vocabulary.take(rows).words)]
-        numbers = [f"{lexicon.scores[row, 0]:+7.2f} {lexicon.counts[row]:9,}" for row in rows]
+    for name, rows in zip(("Positive", "Negative"), model.strongest(top), strict=True):
+        words = [name, *map(printable, model.vocabulary.take(rows).words)]
+        numbers = [f"{model.scores[row, 0]:+7.2f} {model.counts[row]:9,}" for row in rows]
         width = max(map(cell_len, words))
         lines = zip(words, [f"{'score':>7} {'count':>9}", *numbers], strict=True)
         sides.append([word + " " * (width - cell_len(word)) + rest for word, rest in lines])

@@ -6,29 +6,31 @@ import numpy as np
 from scipy import sparse
 
 from spsa.core.shards import thread_map
-from spsa.orientation.words import CommonWords, numbering
+from spsa.orientation.words import CommonWords, positions_in
 from spsa.text.corpus import Corpus, even_runs
 from spsa.text.vocabulary import join_offsets, offsets_of
 from spsa_kernels.orientation.counting import count_contexts, group_occurrences
 
-_OCCURRENCES_PER_TASK = 200_000
-_PROFILE_CONTEXTS = 8000
+_OCCURRENCES_PER_TASK = 200_000  # The work that one thread takes at a time.
+_PROFILE_CONTEXTS = 8000  # Only this many of the commonest tokens count as neighbours.
 # More occurrences than this, spread over the corpus, no longer change a word's profile.
 _PROFILE_OCCURRENCES = 3000
 # A profile keeps three sets of columns: the word before, the word after, and those within three.
 _PROFILE_SETS = np.array([2, 2, 0, 0, 1, 2, 2])
 
 
-class Window(NamedTuple):
+class ContextWindow(NamedTuple):
     """What a token near a word adds to the word's row (see `count_contexts`)."""
 
-    column_of: np.ndarray
-    shifts: np.ndarray
-    weights: np.ndarray
+    column_of: np.ndarray  # per token of the vocabulary: its column, or -1 if it is not counted
+    shifts: np.ndarray  # per place in the window: what is added to that column's number
+    weights: np.ndarray  # per place in the window: what one occurrence there counts
     n_columns: int
 
 
-def csr(values: np.ndarray, columns: np.ndarray, offsets: np.ndarray, width: int) -> sparse.sparray:
+def sparse_rows(
+    values: np.ndarray, columns: np.ndarray, offsets: np.ndarray, width: int
+) -> sparse.sparray:
     # SciPy would otherwise widen the columns to the offsets' 64 bits.
     offsets = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
     return sparse.csr_array((values, columns, offsets), shape=(len(offsets) - 1, width))
@@ -38,7 +40,7 @@ def context_counts(
     tokens: np.ndarray,
     offsets: np.ndarray,
     words: CommonWords,
-    window: Window,
+    window: ContextWindow,
     strides: np.ndarray,
     n_jobs: int | None,
 ) -> sparse.sparray:
@@ -52,7 +54,7 @@ def context_counts(
 
     runs = even_runs(starts, starts[-1] // _OCCURRENCES_PER_TASK)
     values, columns, row_offsets = zip(*thread_map(count, runs, n_jobs), strict=True)
-    return csr(
+    return sparse_rows(
         np.concatenate(values), np.concatenate(columns), join_offsets(row_offsets), window.n_columns
     )
 
@@ -68,8 +70,8 @@ def word_profiles(
     corpus: Corpus, token_counts: np.ndarray, words: CommonWords, n_jobs: int | None
 ) -> Profiles:
     contexts = np.argsort(-token_counts, kind="stable")[:_PROFILE_CONTEXTS]
-    window = Window(
-        numbering(contexts, len(token_counts)),
+    window = ContextWindow(
+        positions_in(contexts, len(token_counts)),
         _PROFILE_SETS * len(contexts),
         np.ones(len(_PROFILE_SETS)),
         3 * len(contexts),
@@ -86,6 +88,6 @@ def word_profiles(
     values /= np.repeat(matrix @ ones, lengths)
     values /= (shares / shares.sum()).astype(np.float32)[matrix.indices]
     np.log(np.maximum(values, 1, out=values), out=values)
-    squares = csr(values * values, matrix.indices, matrix.indptr, window.n_columns) @ ones
+    squares = sparse_rows(values * values, matrix.indices, matrix.indptr, window.n_columns) @ ones
     values /= np.repeat(np.sqrt(squares + 1e-12), lengths)
     return Profiles(matrix, np.tile(words.row_of[contexts], 3))

@@ -10,10 +10,10 @@ import numpy as np
 
 from spsa.core.errors import InputError
 from spsa.core.files import replacing
-from spsa.orientation.lexicon import Lexicon
+from spsa.orientation.model import OrientationModel
 
 FORMATS = (".png", ".svg", ".pdf")
-_MOST_WORDS = 120
+_MOST_WORDS = 120  # More labels than this cannot be read.
 _NEGATIVE, _UNKNOWN, _POSITIVE = "#b3261e", "#777777", "#1f5fa8"
 
 
@@ -46,12 +46,12 @@ def draw_words(axes: Any, words: Sequence[str], places: np.ndarray, sides: np.nd
             label.remove()
 
 
-def save_map(lexicon: Lexicon, path: Path) -> None:
+def save_map(model: OrientationModel, path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    shown = np.argsort(-lexicon.counts[lexicon.point_rows], kind="stable")[:_MOST_WORDS]
-    rows = lexicon.point_rows[shown]
+    shown = np.argsort(-model.counts[model.point_rows], kind="stable")[:_MOST_WORDS]
+    rows = model.point_rows[shown]
     figure = Figure(figsize=(10, 7.5), layout="constrained")
     axes = figure.subplots()
     axes.set_title("Point words by similarity of use (blue: positive, red: negative)")
@@ -59,8 +59,8 @@ def save_map(lexicon: Lexicon, path: Path) -> None:
     # An SVG that keeps its text as text is shown in the viewer's fonts, which cover more scripts.
     with warnings.catch_warnings(record=True) as caught, rc_context({"svg.fonttype": "none"}):
         warnings.simplefilter("always")
-        words = lexicon.vocabulary.take(rows).words
-        draw_words(axes, words, lexicon.point_map[shown], lexicon.scores[rows, 0])
+        words = model.vocabulary.take(rows).words
+        draw_words(axes, words, model.point_map[shown], model.scores[rows, 0])
         with replacing(path) as file:
             figure.savefig(file, format=suffix[1:], dpi=120)
     if suffix != ".svg" and any("Glyph" in str(warning.message) for warning in caught):

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, Self
 
@@ -13,17 +14,26 @@ from sklearn.utils.validation import check_is_fitted
 from spsa.core import model_file
 from spsa.core.arguments import as_texts, check_whole
 from spsa.core.errors import InputError
-from spsa.orientation import settings
-from spsa.orientation.fitting import fit_lexicon
-from spsa.orientation.lexicon import Lexicon
+from spsa.orientation.fitting import fit_orientation
+from spsa.orientation.model import OrientationModel
+from spsa.orientation.parameters import (
+    NEGATIVE_SEEDS,
+    NOT_SAVED,
+    PAPER,
+    POSITIVE_SEEDS,
+    OrientationParameters,
+    check_parameters,
+    check_tagger,
+    seed_lists,
+)
 from spsa.orientation.phrases import Tagger
-from spsa.orientation.pmi import Hits, count_hits
+from spsa.orientation.pmi import PMIModel, fit_pmi
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.estimator import TextClassifier
 
 
-class _Scorer(TextClassifier):
-    """What follows from a fitted `model_` and from `_score_texts`."""
+class _OrientationEstimator(TextClassifier):
+    """What both estimators share. Each supplies `fit` and `_score_texts`."""
 
     _model_type: Any
     model_: Any
@@ -35,7 +45,7 @@ class _Scorer(TextClassifier):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """(n,) each text's mean orientation, which is zero for a text without evidence."""
-        return np.nan_to_num(self._means(X))
+        return np.nan_to_num(self._mean_scores(X))
 
     def predict(self, X: Any) -> np.ndarray:
         """(n,) "negative" where the mean is below zero, and "positive" otherwise."""
@@ -44,13 +54,13 @@ class _Scorer(TextClassifier):
 
     def has_evidence(self, X: Any) -> np.ndarray:
         """(n,) whether anything in each text has a score."""
-        return ~np.isnan(self._means(X))
+        return ~np.isnan(self._mean_scores(X))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file that `spsa.load` opens. A tagger or vectors in memory are left out."""
         check_is_fitted(self)
         parameters = {name: _storable(value) for name, value in self.get_params(False).items()}
-        positive, negative = settings.seed_lists(self.positive_seeds, self.negative_seeds)
+        positive, negative = seed_lists(self.positive_seeds, self.negative_seeds)
         header = parameters | {"positive_seeds": positive, "negative_seeds": negative}
         kind = "PMIScorer" if isinstance(self, PMIScorer) else "OrientationScorer"
         model_file.write(path, model_file.Stored(kind, header, self.model_.to_arrays()))
@@ -72,7 +82,7 @@ class _Scorer(TextClassifier):
             )
         return tokenize(as_texts(X), self.n_jobs)
 
-    def _means(self, X: Any) -> np.ndarray:
+    def _mean_scores(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return self._score_texts(as_texts(X))
 
@@ -88,12 +98,12 @@ class _Scorer(TextClassifier):
 def _storable(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return (
-        value if value is None or isinstance(value, str | Real | np.bool_) else settings.NOT_SAVED
-    )
+    if isinstance(value, np.random.RandomState | np.random.Generator):
+        return None  # Like the generator, this gives the next fit a fresh seed.
+    return value if value is None or isinstance(value, str | Real | np.bool_) else NOT_SAVED
 
 
-class OrientationScorer(_Scorer):
+class OrientationScorer(_OrientationEstimator, OrientationParameters):
     """A sentiment lexicon for one domain, learned from text without ratings or labels.
 
     Parameters
@@ -110,14 +120,16 @@ class OrientationScorer(_Scorer):
     negation : score a word differently after a negator.
     contrast : in a text's mean, weigh down what precedes "but" and what "although" concedes.
     n_jobs : threads; None means every core.
-    random_state : makes trained vectors repeat, for which skip-gram runs on one thread.
+    random_state : a number or a NumPy generator. It makes trained vectors repeat, for which
+        skip-gram runs on one thread.
     verbose : whether to show the training's progress; None shows it on a terminal.
 
     Attributes
     ----------
     lexicon_ : dict from word to score, which `SPSAClassifier(word_lists=[...])` accepts.
     counts_ : dict from word to its occurrences in the fitted texts.
-    point_words_ : the K words that mark the two poles.
+    point_words_ : the K words that stand for the two sides: the paper's point words, or the
+        default method's strongest words.
     point_map_ : (K, 2) their first two principal coordinates.
 
     Examples
@@ -127,47 +139,12 @@ class OrientationScorer(_Scorer):
     ['negative', 'positive']
     """
 
-    _model_type = Lexicon
-
-    def __init__(
-        self,
-        positive_seeds: Any = settings.POSITIVE_SEEDS,
-        negative_seeds: Any = settings.NEGATIVE_SEEDS,
-        *,
-        method: str = "bootstrap",
-        vectors: Any = None,
-        dimensions: int = 100,
-        window: int | None = None,
-        epochs: int | None = None,
-        cutoff: int = 5,
-        tagger: Tagger | None = None,
-        min_count: int = 2,
-        negation: bool = True,
-        contrast: bool = True,
-        n_jobs: int | None = None,
-        random_state: int | None = None,
-        verbose: bool | None = None,
-    ) -> None:
-        self.positive_seeds = positive_seeds
-        self.negative_seeds = negative_seeds
-        self.method = method
-        self.vectors = vectors
-        self.dimensions = dimensions
-        self.window = window
-        self.epochs = epochs
-        self.cutoff = cutoff
-        self.tagger = tagger
-        self.min_count = min_count
-        self.negation = negation
-        self.contrast = contrast
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    _model_type = OrientationModel
 
     @classmethod
     def paper(cls, **overrides: Any) -> Self:
         """Kim and Shin's method as published, with any parameter overridden."""
-        return cls(**settings.PAPER | overrides)
+        return cls(**PAPER | overrides)
 
     def fit(
         self, X: Any, y: Any = None, *, word_ratings: Any = None, point_texts: Any = None
@@ -177,11 +154,11 @@ class OrientationScorer(_Scorer):
         `word_ratings` maps words to known scores, where zero is neutral. `point_texts` are the
         texts whose phrases give the paper's point words, if not `X` itself.
         """
-        chosen = settings.Settings(**self.get_params(False))
+        check_parameters(self)
         point_texts = None if point_texts is None else as_texts(point_texts, "point_texts")
-        return self._fitted(fit_lexicon(chosen, self._corpus(X, y), word_ratings, point_texts))
+        return self._fitted(fit_orientation(self, self._corpus(X, y), word_ratings, point_texts))
 
-    def _fitted(self, model: Lexicon) -> Self:
+    def _fitted(self, model: OrientationModel) -> Self:
         words = model.vocabulary.words
         self.lexicon_ = dict(zip(words, model.scores[:, 0].tolist(), strict=True))
         self.counts_ = dict(zip(words, model.counts.tolist(), strict=True))
@@ -195,7 +172,8 @@ class OrientationScorer(_Scorer):
         )
 
 
-class PMIScorer(_Scorer):
+@dataclass(eq=False, repr=False)
+class PMIScorer(_OrientationEstimator):
     """Turney's PMI-IR: a phrase leans towards the seed that it is more often found near.
 
     A text's score is the mean over its two-word phrases that match Turney's tag patterns.
@@ -215,42 +193,32 @@ class PMIScorer(_Scorer):
     lexicon_ : dict from single word to score, in bits.
     """
 
-    _model_type = Hits
+    _model_type = PMIModel
 
-    def __init__(
-        self,
-        positive_seeds: Any = settings.POSITIVE_SEEDS,
-        negative_seeds: Any = settings.NEGATIVE_SEEDS,
-        *,
-        near: int = 10,
-        min_hits: int = 4,
-        smoothing: float = 0.01,
-        tagger: Tagger | None = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.positive_seeds = positive_seeds
-        self.negative_seeds = negative_seeds
-        self.near = near
-        self.min_hits = min_hits
-        self.smoothing = smoothing
-        self.tagger = tagger
-        self.n_jobs = n_jobs
+    positive_seeds: Any = POSITIVE_SEEDS
+    negative_seeds: Any = NEGATIVE_SEEDS
+    _: KW_ONLY
+    near: int = 10
+    min_hits: int = 4
+    smoothing: float = 0.01
+    tagger: Tagger | None = None
+    n_jobs: int | None = None
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Count hits in the texts `X`; `y` is ignored."""
-        seeds = settings.seed_lists(self.positive_seeds, self.negative_seeds)
+        seeds = seed_lists(self.positive_seeds, self.negative_seeds)
         check_whole("near", self.near)
         check_whole("min_hits", self.min_hits)
-        settings.check_tagger(self.tagger)
+        check_tagger(self.tagger)
         if not (isinstance(self.smoothing, Real) and 0 < self.smoothing < math.inf):
             raise InputError(f"smoothing must be a number above zero, not {self.smoothing!r}.")
         corpus = self._corpus(X, y)
-        return self._fitted(count_hits(corpus, seeds, self.near, self.min_hits, self.smoothing))
+        return self._fitted(fit_pmi(corpus, seeds, self.near, self.min_hits, self.smoothing))
 
-    def _fitted(self, model: Hits) -> Self:
+    def _fitted(self, model: PMIModel) -> Self:
         self.lexicon_ = model.word_scores()
         return super()._fitted(model)
 
     def _score_texts(self, texts: list[str]) -> np.ndarray:
-        settings.check_tagger(self.tagger)
+        check_tagger(self.tagger)
         return self.model_.score_texts(tokenize(texts, self.n_jobs), self.tagger)

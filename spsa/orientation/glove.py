@@ -8,23 +8,24 @@ from scipy import sparse
 
 from spsa.core.errors import InputError
 from spsa.core.shards import thread_map
-from spsa.orientation.contexts import Window, context_counts
-from spsa.orientation.space import RunningWords
+from spsa.orientation.contexts import ContextWindow, context_counts
+from spsa.orientation.word_vectors import WordSequence
 from spsa.text.vocabulary import offsets_of
 from spsa_kernels.orientation.glove import descend
 
+# GloVe's published weight of a pair: (count / 100) ** 0.75, up to 1.
 FULL_WEIGHT_COUNT = 100
 WEIGHT_POWER = 0.75
-_ENTRIES_PER_TILE = 20_000
-_MOST_GROUPS = 64
+_ENTRIES_PER_TILE = 20_000  # Enough work to be worth handing to a thread.
+_MOST_GROUPS = 64  # Bounds the tiles, of which there are this many squared.
 
 
-def cooccurrences(text: RunningWords, reach: int, n_jobs: int | None = None) -> sparse.sparray:
+def cooccurrences(text: WordSequence, reach: int, n_jobs: int | None = None) -> sparse.sparray:
     """(V, V) how often two words stand within `reach` words, each time weighted 1 / distance."""
     n_words = len(text.words.counts)
     same = np.arange(n_words, dtype=np.int32)
     distances = np.maximum(abs(np.arange(-reach, reach + 1)), 1)
-    window = Window(same, np.zeros_like(distances), 1 / distances, n_words)
+    window = ContextWindow(same, np.zeros_like(distances), 1 / distances, n_words)
     words = text.words._replace(row_of=same)
     return context_counts(text.rows, text.offsets, words, window, np.ones(n_words, int), n_jobs)
 

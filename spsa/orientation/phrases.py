@@ -30,7 +30,7 @@ _PATTERNS = (
 )
 
 
-class Phrases(NamedTuple):
+class PatternMatches(NamedTuple):
     starts: np.ndarray  # the position of each phrase's first token
     modifiers: np.ndarray  # (n, 2) whether each of its words is an adjective or an adverb
 
@@ -42,7 +42,7 @@ def usual_tags(words: Sequence[str]) -> list[str]:
     return [tag for _, tag in parser.find_tags(words)]
 
 
-def find_phrases(corpus: Corpus, tagger: Tagger | None = None) -> Phrases:
+def find_phrases(corpus: Corpus, tagger: Tagger | None = None) -> PatternMatches:
     groups = _tag_groups(corpus, tagger)
     groups[corpus.vocabulary.kinds[corpus.tokens] != codes.WORD] = OTHER
     second = _following(groups, corpus)
@@ -51,7 +51,9 @@ def find_phrases(corpus: Corpus, tagger: Tagger | None = None) -> Phrases:
     for first_group, second_group, noun_may_follow in _PATTERNS:
         matches[first_group, second_group] = True, noun_may_follow
     starts = np.flatnonzero(matches[groups, second, before_noun.view(np.uint8)])
-    return Phrases(starts, np.isin(groups[starts[:, None] + np.arange(2)], (ADJECTIVE, ADVERB)))
+    return PatternMatches(
+        starts, np.isin(groups[starts[:, None] + np.arange(2)], (ADJECTIVE, ADVERB))
+    )
 
 
 def point_tokens(corpus: Corpus, cutoff: int, tagger: Tagger | None = None) -> np.ndarray:

@@ -16,8 +16,8 @@ _NO_WORD = 2**31 - 1  # The second half of a one-word query.
 
 
 @dataclass(eq=False)
-class Hits:
-    """The words and two-word phrases that pass the floor. A hit is a text, as it was a page."""
+class PMIModel:
+    """The scores of the queries (words and two-word phrases) that were near a seed often enough."""
 
     vocabulary: Vocabulary
     queries: np.ndarray  # (Q,) int64, sorted: two rows of the vocabulary each (see `_queries`)
@@ -35,14 +35,16 @@ class Hits:
         rows, lengths = self._rows(corpus), np.diff(corpus.document_token_offsets)
         starts = corpus.document_token_offsets[:-1]
         rows = np.append(rows, [-1, -1])
-        scores = self._look_up(rows[starts], np.where(lengths == 1, _NO_WORD, rows[starts + 1]))
+        scores = self._query_scores(
+            rows[starts], np.where(lengths == 1, _NO_WORD, rows[starts + 1])
+        )
         return np.where((lengths == 1) | (lengths == 2), scores, np.nan)
 
     def score_phrases(self, corpus: Corpus, tagger: Tagger | None) -> tuple[np.ndarray, np.ndarray]:
         """The document and the orientation (or NaN) of each phrase that matches a pattern."""
         starts, rows = find_phrases(corpus, tagger).starts, self._rows(corpus)
         documents = np.searchsorted(corpus.document_token_offsets, starts, "right") - 1
-        return documents, self._look_up(rows[starts], rows[starts + 1])
+        return documents, self._query_scores(rows[starts], rows[starts + 1])
 
     def score_texts(self, corpus: Corpus, tagger: Tagger | None) -> np.ndarray:
         """The mean orientation of each text's phrases, or NaN if none has one."""
@@ -56,26 +58,27 @@ class Hits:
         return self.vocabulary.to_arrays() | {"queries": self.queries, "scores": self.scores}
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Hits":
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "PMIModel":
         return cls(Vocabulary.from_arrays(arrays), arrays["queries"], arrays["scores"])
 
     def _rows(self, corpus: Corpus) -> np.ndarray:
         return self.vocabulary.index.find(corpus.vocabulary.keys)[corpus.tokens]
 
-    def _look_up(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    def _query_scores(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
         wanted = _queries(firsts, seconds)
         places = np.searchsorted(self.queries[:-1], wanted)
         return np.where(self.queries[places] == wanted, self.scores[places], np.nan)
 
 
-def count_hits(
+def fit_pmi(
     corpus: Corpus,
     seeds: tuple[list[str], list[str]],
     near: int,
     min_hits: int,
     smoothing: float,
-) -> Hits:
-    text = _Words(corpus)
+) -> PMIModel:
+    """A query's hits are the texts in which it is near a seed, as Turney's were web pages."""
+    text = _SearchableText(corpus)
     sides, seed_hits, places_found = [], [], []
     for side, terms in zip(("positive", "negative"), seeds, strict=True):
         spans = [text.find(term) for term in terms]
@@ -99,10 +102,10 @@ def count_hits(
     used = np.union1d(firsts, seconds[seconds != _NO_WORD])
     seconds = np.where(seconds == _NO_WORD, seconds, np.searchsorted(used, seconds))
     queries = _queries(np.searchsorted(used, firsts), seconds)
-    return Hits(corpus.vocabulary.take(used), queries, np.log2(rates[0] / rates[1]))
+    return PMIModel(corpus.vocabulary.take(used), queries, np.log2(rates[0] / rates[1]))
 
 
-class _Words:
+class _SearchableText:
     """A corpus as a search engine reads it: distances count words and skip punctuation."""
 
     def __init__(self, corpus: Corpus) -> None:

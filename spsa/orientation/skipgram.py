@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from spsa.core.errors import InputError
-from spsa.orientation.space import RunningWords
+from spsa.orientation.word_vectors import WordSequence
 
 _LONGEST_TEXT = 10_000  # gensim ignores whatever follows.
 
 
-def gensim_texts(text: RunningWords) -> list[list[str]]:
+def gensim_texts(text: WordSequence) -> list[list[str]]:
     words = np.array(text.words.vocabulary.words, dtype=object)
     return [
         words[text.rows[start : min(start + _LONGEST_TEXT, end)]].tolist()
@@ -21,7 +21,7 @@ def gensim_texts(text: RunningWords) -> list[list[str]]:
 
 
 def train_skipgram(
-    text: RunningWords,
+    text: WordSequence,
     dimensions: int,
     window: int,
     epochs: int,

@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from spsa.core.errors import InputError
-from spsa.orientation.space import Space
+from spsa.orientation.word_vectors import WordVectors
 from spsa.text.corpus import tokenize
 from spsa_kernels.text import codes
 
 Entries = Iterator[tuple[bytes, np.ndarray]]
-_MOST_DIMENSIONS = 100_000
+_MOST_DIMENSIONS = 100_000  # A header that claims more is not a header.
 
 
-def as_space(source: Any) -> Space:
-    if isinstance(source, Space):
+def as_word_vectors(source: Any) -> WordVectors:
+    if isinstance(source, WordVectors):
         return source
     if isinstance(source, str | os.PathLike):
         return _tokenized(*read_vectors(Path(source)))
@@ -85,7 +85,7 @@ def _binary_entries(file: BufferedIOBase) -> Entries:
         yield bytes(word.strip()), np.frombuffer(file.read(4 * dimensions), "<f4", dimensions)
 
 
-def _tokenized(words: list[Any], rows: Any) -> Space:
+def _tokenized(words: list[Any], rows: Any) -> WordVectors:
     """Keep the entries that are one token. Of several spellings the tokenizer's own wins."""
     try:
         vectors = np.asarray(rows, np.float32)
@@ -104,4 +104,4 @@ def _tokenized(words: list[Any], rows: Any) -> Space:
     respelled = [words[entry] != spelled[t] for entry, t in zip(entries, tokens, strict=True)]
     order = np.argsort(respelled, kind="stable")
     distinct, firsts = np.unique(tokens[order], return_index=True)
-    return Space(corpus.vocabulary.take(distinct), vectors[entries[order[firsts]]])
+    return WordVectors(corpus.vocabulary.take(distinct), vectors[entries[order[firsts]]])

@@ -32,23 +32,23 @@ def common_words(corpus: Corpus, counts: np.ndarray, min_count: int) -> CommonWo
             f"Too little text: fewer than two words occur at least {min_count} times (min_count)."
         )
     kept = kept[np.argsort(-counts[kept], kind="stable")]
-    return CommonWords(corpus.vocabulary.take(kept), counts[kept], numbering(kept, len(counts)))
+    return CommonWords(corpus.vocabulary.take(kept), counts[kept], positions_in(kept, len(counts)))
 
 
-def numbering(kept: np.ndarray, size: int) -> np.ndarray:
+def positions_in(kept: np.ndarray, size: int) -> np.ndarray:
     """For each number below `size`, its place in `kept`, or -1."""
     places = np.full(size, -1, np.int32)
     places[kept] = np.arange(len(kept))
     return places
 
 
-class Terms(NamedTuple):
-    """The tokens of a user's words and phrases, one entry per token."""
+class Lookup(NamedTuple):
+    """Where the tokens of a user's words and phrases ("terms") are in a vocabulary."""
 
-    owners: np.ndarray  # which term the token belongs to
-    rows: np.ndarray  # its row in the vocabulary, or -1
-    negated: np.ndarray
-    lengths: np.ndarray  # tokens per term
+    owners: np.ndarray  # per token: the term that it belongs to
+    rows: np.ndarray  # per token: its row in the vocabulary, or -1
+    negated: np.ndarray  # per token: whether it follows a negator
+    lengths: np.ndarray  # per term: its number of tokens
 
     @property
     def known(self) -> np.ndarray:
@@ -57,7 +57,7 @@ class Terms(NamedTuple):
         return (missing == 0) & (self.lengths > 0)
 
 
-def find_terms(terms: Sequence[str], vocabulary: Vocabulary) -> Terms:
+def look_up(terms: Sequence[str], vocabulary: Vocabulary) -> Lookup:
     """Tokenize terms. A negator that has a word to negate ("not good") only marks that word."""
     corpus = tokenize(terms)
     negated = negated_tokens(corpus)
@@ -66,12 +66,12 @@ def find_terms(terms: Sequence[str], vocabulary: Vocabulary) -> Terms:
     kept[:-1] &= ~(negators[:-1] & negated[1:])
     owners = np.repeat(np.arange(len(terms)), np.diff(corpus.document_token_offsets))[kept]
     rows = vocabulary.index.find(corpus.vocabulary.keys)[corpus.tokens[kept]]
-    return Terms(owners, rows, negated[kept], np.bincount(owners, minlength=len(terms)))
+    return Lookup(owners, rows, negated[kept], np.bincount(owners, minlength=len(terms)))
 
 
-def rate_rows(ratings: Mapping[str, float], vocabulary: Vocabulary) -> np.ndarray:
+def ratings_by_row(ratings: Mapping[str, float], vocabulary: Vocabulary) -> np.ndarray:
     """(V,) each word's rating, or NaN. A word with no entry of its own takes its phrases' mean."""
-    terms = find_terms(list(ratings), vocabulary)
+    terms = look_up(list(ratings), vocabulary)
     values = np.fromiter(ratings.values(), float, len(ratings))[terms.owners]
     values[terms.negated] *= -1
     usable = terms.known[terms.owners]
@@ -84,8 +84,8 @@ def rate_rows(ratings: Mapping[str, float], vocabulary: Vocabulary) -> np.ndarra
     return rated
 
 
-def rated_words(ratings: Any, vocabulary: Vocabulary) -> np.ndarray:
-    """`rate_rows` of a user's `word_ratings`, which must cover both sides."""
+def checked_ratings(ratings: Any, vocabulary: Vocabulary) -> np.ndarray:
+    """`ratings_by_row` of a user's `word_ratings`, which must cover both sides."""
     if not hasattr(ratings, "items"):
         raise InputError(
             f"word_ratings must map words to numbers, as in {{'superb': 1.4, 'dull': -1.2}};"
@@ -97,7 +97,7 @@ def rated_words(ratings: Any, vocabulary: Vocabulary) -> np.ndarray:
             raise InputError(
                 f"word_ratings must map words to finite numbers, not {word!r} to {rating!r}."
             )
-    rated = rate_rows(ratings, vocabulary)
+    rated = ratings_by_row(ratings, vocabulary)
     if np.isnan(rated).all():
         raise InputError("None of the rated words occurs often enough in the texts.")
     for side, found in (("above", rated > 0), ("below", rated < 0)):
@@ -124,4 +124,4 @@ def present_seeds(seeds: Sequence[str], found: Sequence[bool], side: str, where:
 
 
 def known_seeds(seeds: Sequence[str], vocabulary: Vocabulary, side: str, where: str) -> list[str]:
-    return present_seeds(seeds, find_terms(seeds, vocabulary).known.tolist(), side, where)
+    return present_seeds(seeds, look_up(seeds, vocabulary).known.tolist(), side, where)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.orientation import contexts, passages
+from spsa.orientation import contexts, word_sets
 from spsa.orientation.glove import cooccurrences
-from spsa.orientation.space import running_words
+from spsa.orientation.word_vectors import word_sequence
 from spsa.orientation.words import common_words
 from spsa.text.corpus import tokenize
 from spsa.text.function_words import negated_tokens
@@ -36,7 +36,7 @@ def test_glove_counts_match_a_plain_loop(texts, reach):
             for j, other in enumerate(rows):
                 if 0 < abs(i - j) <= reach:
                     expected[word, other] += 1 / abs(i - j)
-    counts = cooccurrences(running_words(corpus, words), reach)
+    counts = cooccurrences(word_sequence(corpus, words), reach)
     np.testing.assert_allclose(counts.toarray(), expected, rtol=1e-6)
     assert counts.nnz == np.count_nonzero(expected)
 
@@ -69,27 +69,27 @@ def test_profiles_match_plain_pmi_of_evenly_spaced_occurrences(texts, most):
 
 
 @given(TEXTS)
-def test_passages_are_the_sets_of_plain_and_negated_words(texts):
+def test_word_sets_hold_the_plain_and_negated_words(texts):
     corpus, words, _ = read(texts)
     rows = words.row_of[corpus.tokens]
     features = np.where(rows < 0, -1, rows + len(words.counts) * negated_tokens(corpus))
     sets = [set(features[a:b]) - {-1} for a, b in pairwise(corpus.document_token_offsets)]
-    found = passages.read_passages(corpus, words, negation=True)
-    assert [set(np.flatnonzero(row)) for row in found.holds.toarray()] == [s for s in sets if s]
-    assert found.holds.toarray().max() == 1
+    found = word_sets.read_word_sets(corpus, words, negation=True)
+    assert [set(np.flatnonzero(row)) for row in found.matrix.toarray()] == [s for s in sets if s]
+    assert found.matrix.toarray().max() == 1
     expected = np.bincount(features[features >= 0], minlength=len(found.counts))
     assert found.counts.tolist() == expected.tolist()
 
 
 def test_a_long_text_is_read_in_pieces():
     corpus, words, _ = read(["", "cat " * 900 + "dog " * 900 + "eel " * 900, "cat dog"])
-    found = passages.read_passages(corpus, words, negation=False)
+    found = word_sets.read_word_sets(corpus, words, negation=False)
     assert found.sizes.tolist() == [1, 1, 1, 2]
 
 
 def test_a_word_that_its_texts_repeat_is_uneven():
     corpus, words, _ = read(["name " * 10 + "and so on"] * 4 + ["fine and so on"] * 40)
-    evenness = passages.read_passages(corpus, words, negation=False).evenness()
+    evenness = word_sets.read_word_sets(corpus, words, negation=False).evenness()
     by_word = dict(zip(words.vocabulary.words, evenness, strict=True))
     assert by_word["name"] < 0.3
     assert by_word["fine"] == 1

@@ -1,6 +1,4 @@
-import inspect
 import pickle
-from dataclasses import fields
 
 import numpy as np
 import polars as pl
@@ -10,7 +8,6 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 from spsa import InputError, OrientationScorer, PMIScorer, load
-from spsa.orientation.settings import Settings
 from tests.orientation import invented
 
 TEXTS, LABELS = invented.reviews()
@@ -28,11 +25,15 @@ def scorer(request):
     return clone(SCORERS[request.param])
 
 
-def test_the_constructor_and_the_settings_agree():
-    parameters = inspect.signature(OrientationScorer).parameters
-    assert {name: p.default for name, p in parameters.items()} == {
-        field.name: field.default for field in fields(Settings)
-    }
+@pytest.mark.parametrize("generator", [np.random.RandomState, np.random.default_rng])
+def test_a_generator_seeds_the_vectors_and_survives_saving(generator, tmp_path):
+    first, again, other = (
+        OrientationScorer(vectors="glove", epochs=2, random_state=generator(seed)).fit(TEXTS)
+        for seed in (0, 0, 1)
+    )
+    assert first.lexicon_ == again.lexicon_ != other.lexicon_
+    first.save(tmp_path / "words.spsa")
+    assert invented.separates(load(tmp_path / "words.spsa").fit(TEXTS))
 
 
 def test_an_unfitted_scorer_says_so(scorer):
@@ -91,6 +92,7 @@ def test_what_a_file_cannot_hold_is_asked_for_again(tmp_path):
         (OrientationScorer(method="references"), "needs vectors"),
         (OrientationScorer(vectors="word2vec"), "'word2vec' is not"),
         (OrientationScorer(vectors=3), "not int"),
+        (OrientationScorer(random_state=-1), "random_state"),
         (OrientationScorer(window=0), "window must be"),
         (OrientationScorer(min_count=1.5), "min_count must be"),
         (OrientationScorer(min_count=10**6), "Too little text"),

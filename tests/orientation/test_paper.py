@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import cosine_distances, cosine_similarity
 
 from spsa import FitWarning, InputError, OrientationScorer, PMIScorer
 from spsa.orientation.phrases import find_phrases, point_tokens
-from spsa.orientation.space import principal_axes
+from spsa.orientation.word_vectors import principal_axes
 from spsa.text.corpus import tokenize
 from tests.orientation import invented
 

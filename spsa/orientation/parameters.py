@@ -1,9 +1,9 @@
-"""The parameters of `OrientationScorer`, without scikit-learn."""
+"""The parameters of `OrientationScorer`, free of scikit-learn so that commands start quickly."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from spsa.core.arguments import as_texts, check_whole
+from spsa.core.arguments import as_texts, check_whole, seed_of
 from spsa.core.errors import InputError
 from spsa.core.shards import thread_count
 from spsa.orientation.phrases import Tagger
@@ -18,17 +18,18 @@ PAPER: dict[str, Any] = {
     "contrast": False,
 }
 # The window and the epochs that the paper gives each trainer.
-TRAINERS = {"skipgram": (3, 5), "glove": (10, 30)}
+WINDOW_AND_EPOCHS = {"skipgram": (3, 5), "glove": (10, 30)}
 # What a loaded scorer holds in place of an object that a model file cannot store.
 NOT_SAVED = "<not saved>"
 
 
-@dataclass(frozen=True)
-class Settings:
-    """See `OrientationScorer` for what each one means."""
+@dataclass(eq=False, repr=False)
+class OrientationParameters:
+    """`OrientationScorer` inherits these as its constructor, and explains each one."""
 
     positive_seeds: Any = POSITIVE_SEEDS
     negative_seeds: Any = NEGATIVE_SEEDS
+    _: KW_ONLY
     method: str = "bootstrap"
     vectors: Any = None
     dimensions: int = 100
@@ -40,26 +41,28 @@ class Settings:
     negation: bool = True
     contrast: bool = True
     n_jobs: int | None = None
-    random_state: int | None = None
+    random_state: Any = None
     verbose: bool | None = None
 
-    def __post_init__(self) -> None:
-        if self.method not in ("bootstrap", "references"):
-            raise InputError(f'method must be "bootstrap" or "references", not {self.method!r}.')
-        if self.method == "references" and self.vectors is None:
-            raise InputError('method="references" needs vectors, such as vectors="glove".')
-        for name in ("dimensions", "cutoff", "min_count"):
-            check_whole(name, getattr(self, name))
-        for name, least in (("window", 1), ("epochs", 1), ("random_state", 0)):
-            if getattr(self, name) is not None:
-                check_whole(name, getattr(self, name), least)
-        check_saved("vectors", self.vectors)
-        check_tagger(self.tagger)
-        seed_lists(self.positive_seeds, self.negative_seeds)
-        thread_count(self.n_jobs)
+
+def check_parameters(parameters: OrientationParameters) -> None:
+    if parameters.method not in ("bootstrap", "references"):
+        raise InputError(f'method must be "bootstrap" or "references", not {parameters.method!r}.')
+    if parameters.method == "references" and parameters.vectors is None:
+        raise InputError('method="references" needs vectors, such as vectors="glove".')
+    for name in ("dimensions", "cutoff", "min_count"):
+        check_whole(name, getattr(parameters, name))
+    for name in ("window", "epochs"):
+        if getattr(parameters, name) is not None:
+            check_whole(name, getattr(parameters, name))
+    _check_not_lost("vectors", parameters.vectors)
+    check_tagger(parameters.tagger)
+    seed_lists(parameters.positive_seeds, parameters.negative_seeds)
+    seed_of(parameters.random_state)
+    thread_count(parameters.n_jobs)
 
 
-def check_saved(name: str, value: Any) -> None:
+def _check_not_lost(name: str, value: Any) -> None:
     if isinstance(value, str) and value == NOT_SAVED:
         raise InputError(
             f"A model file cannot hold your own {name}; call set_params({name}=...) after loading."
@@ -67,7 +70,7 @@ def check_saved(name: str, value: Any) -> None:
 
 
 def check_tagger(tagger: Any) -> None:
-    check_saved("tagger", tagger)
+    _check_not_lost("tagger", tagger)
     if tagger is not None and not callable(tagger):
         raise InputError(f"tagger must be a function from tokens to tags, not {tagger!r}.")
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from spsa import InputError, OrientationScorer
 from spsa.orientation import glove
-from spsa.orientation.vector_files import as_space
+from spsa.orientation.vector_files import as_word_vectors
 from tests.orientation import invented
 
 
@@ -69,12 +69,12 @@ def test_trainers_repeat_under_a_seed(trainer):
 
 def test_skipgram_reads_past_gensims_limit_on_a_text():
     from spsa.orientation.skipgram import gensim_texts
-    from spsa.orientation.space import running_words
+    from spsa.orientation.word_vectors import word_sequence
     from spsa.orientation.words import common_words
     from spsa.text.corpus import tokenize
 
     corpus = tokenize(["one, two " * 6000, "", "two"])
-    text = running_words(corpus, common_words(corpus, corpus.token_counts(), 1))
+    text = word_sequence(corpus, common_words(corpus, corpus.token_counts(), 1))
     assert [len(words) for words in gensim_texts(text)] == [10_000, 2000, 1]
 
 
@@ -91,19 +91,21 @@ def test_vectors_that_gensim_wrote_are_read(name, tmp_path):
     keyed.add_vectors(list(vectors), np.array(list(vectors.values())))
     path = tmp_path / name
     keyed.save_word2vec_format(str(path), binary=".bin" in name, write_header="glove" not in name)
-    space = as_space(keyed if name == "object" else path)
+    space = as_word_vectors(keyed if name == "object" else path)
     assert space.vocabulary.words == list(vectors)
     np.testing.assert_allclose(space.vectors, keyed.vectors, atol=1e-6)
 
 
 def test_a_text_file_may_have_a_bom_crlf_and_spaces_in_words(tmp_path):
     (tmp_path / "v.txt").write_bytes(b"\xef\xbb\xbfgood 1 2 \r\n. . . 0 0\r\n\r\nbad 3 4\r\n")
-    space = as_space(tmp_path / "v.txt")
+    space = as_word_vectors(tmp_path / "v.txt")
     assert (space.vocabulary.words, space.vectors.tolist()) == (["good", "bad"], [[1, 2], [3, 4]])
 
 
 def test_words_of_vectors_go_through_the_tokenizer():
-    space = as_space({"Good": [1.0], "good": [2.0], "BAD": [3.0], "New_York": [4.0], ",": [5.0]})
+    space = as_word_vectors(
+        {"Good": [1.0], "good": [2.0], "BAD": [3.0], "New_York": [4.0], ",": [5.0]}
+    )
     assert (space.vocabulary.words, space.vectors.tolist()) == (["good", "bad"], [[2], [3]])
 
 
@@ -125,4 +127,4 @@ def test_words_of_vectors_go_through_the_tokenizer():
 def test_a_bad_file_is_refused(name, content, tmp_path):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match="vector"):
-        as_space(tmp_path / name)
+        as_word_vectors(tmp_path / name)

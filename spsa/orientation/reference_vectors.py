@@ -1,15 +1,22 @@
-"""Kim and Shin's method: point words, split in two, make a reference vector for each side."""
+"""Kim and Shin's method: a reference vector for each side, which is the mean of its point words.
+
+Point words are the adjectives and adverbs of common phrases (see `phrases.py`).
+"""
 
 import numpy as np
 
 from spsa.core.errors import InputError
-from spsa.orientation.lexicon import Lexicon
-from spsa.orientation.space import Space, principal_axes, unit_rows
+from spsa.orientation.model import OrientationModel
+from spsa.orientation.word_vectors import WordVectors, principal_axes, unit_rows
 
 
-def reference_lexicon(
-    space: Space, counts: np.ndarray, points: np.ndarray, seeds: np.ndarray, ratings: np.ndarray
-) -> Lexicon:
+def fit_reference_vectors(
+    space: WordVectors,
+    counts: np.ndarray,
+    points: np.ndarray,
+    seeds: np.ndarray,
+    ratings: np.ndarray,
+) -> OrientationModel:
     """Split the rows `points` by their ratings or, if no word is rated, by their first axis.
 
     `seeds` and `ratings` give a value for some words of the space and NaN for the others.
@@ -32,4 +39,6 @@ def reference_lexicon(
     scores = (unit_rows(space.vectors) @ (references[0] - references[1])).astype(np.float64)
     if not rated and np.nansum(scores * seeds) < 0:
         scores, coordinates = -scores, -coordinates
-    return Lexicon(space.vocabulary, np.stack([scores, -scores], 1), counts, points, coordinates)
+    return OrientationModel(
+        space.vocabulary, np.stack([scores, -scores], 1), counts, points, coordinates
+    )

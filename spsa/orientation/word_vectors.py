@@ -1,4 +1,4 @@
-"""Word vectors, whatever made them, and the running words that a trainer reads."""
+"""Word vectors, whatever made them, and the sequence of words that a trainer reads."""
 
 from typing import NamedTuple
 
@@ -9,14 +9,14 @@ from spsa.text.corpus import Corpus
 from spsa.text.vocabulary import Vocabulary
 
 
-class Space(NamedTuple):
+class WordVectors(NamedTuple):
     """One vector for each token of a vocabulary."""
 
     vocabulary: Vocabulary
     vectors: np.ndarray  # (V, dimensions) float32
 
 
-class RunningWords(NamedTuple):
+class WordSequence(NamedTuple):
     """A corpus without its punctuation and rare words."""
 
     words: CommonWords
@@ -24,11 +24,11 @@ class RunningWords(NamedTuple):
     offsets: np.ndarray  # (D + 1,) int64, one run per document
 
 
-def running_words(corpus: Corpus, words: CommonWords) -> RunningWords:
+def word_sequence(corpus: Corpus, words: CommonWords) -> WordSequence:
     rows = words.row_of[corpus.tokens]
     offsets = corpus.document_token_offsets
     offsets = offsets - np.searchsorted(np.flatnonzero(rows < 0), offsets)
-    return RunningWords(words, rows[rows >= 0], offsets)
+    return WordSequence(words, rows[rows >= 0], offsets)
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

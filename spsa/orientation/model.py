@@ -1,4 +1,4 @@
-"""A fitted lexicon: a score for each word, and through them for each text."""
+"""What `OrientationScorer` learns: a score for each word, and through those for each text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -7,29 +7,32 @@ from functools import cache
 import numpy as np
 
 from spsa.core.shards import thread_map
-from spsa.orientation.words import find_terms
+from spsa.orientation.words import look_up
 from spsa.text.corpus import text_blocks, tokenize_block
 from spsa.text.function_words import CONCESSIONS, CONTRASTS, negated_tokens
 from spsa.text.vocabulary import KeyIndex, Vocabulary, keys_of
 from spsa_kernels.orientation import scoring
 
+# More occurrences than this do not help a word to be listed among the strongest.
+_COMMON_COUNT = 1000
+
 
 @dataclass(eq=False)
-class Lexicon:
-    """Scores are positive above zero."""
+class OrientationModel:
+    """A word's score, or orientation, is above zero if the word is positive."""
 
     vocabulary: Vocabulary
     scores: np.ndarray  # (V, 2) float64: the word as it stands, and after a negator
     counts: np.ndarray  # (V,) occurrences in the fitted texts
-    point_rows: np.ndarray  # (K,) the words that mark the two poles
+    point_rows: np.ndarray  # (K,) the point words, which stand for the two sides
     point_map: np.ndarray  # (K, 2) their first two principal coordinates
 
     def score_words(self, words: Sequence[str]) -> np.ndarray:
         """NaN for an unknown word. One that the tokenizer cuts up gets the mean of its parts."""
-        terms = find_terms(words, self.vocabulary)
-        scores = self.scores[terms.rows, terms.negated.astype(int)]
-        totals = np.bincount(terms.owners, scores, len(words))
-        return np.where(terms.known, totals / np.maximum(terms.lengths, 1), np.nan)
+        found = look_up(words, self.vocabulary)
+        scores = self.scores[found.rows, found.negated.astype(int)]
+        totals = np.bincount(found.owners, scores, len(words))
+        return np.where(found.known, totals / np.maximum(found.lengths, 1), np.nan)
 
     def score_texts(
         self, texts: Sequence[str], *, negation: bool, contrast: bool, n_jobs: int | None
@@ -54,9 +57,9 @@ class Lexicon:
         return np.concatenate(list(thread_map(score, text_blocks(texts, n_jobs), n_jobs)))
 
     def strongest(self, n: int) -> tuple[np.ndarray, np.ndarray]:
-        """Up to `n` rows of each side, positive first. Well-attested words are preferred."""
+        """Up to `n` rows of each side, positive first. Common words are preferred."""
         scores = self.scores[:, 0]
-        strength = scores * np.minimum(self.counts, 1000) ** 0.25
+        strength = scores * np.minimum(self.counts, _COMMON_COUNT) ** 0.25
         order = np.argsort(strength, kind="stable")
         high, low = order[::-1][:n], order[:n]
         high, low = high[strength[high] > 0], low[strength[low] < 0]
@@ -67,7 +70,7 @@ class Lexicon:
         return self.vocabulary.to_arrays() | own
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Lexicon":
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "OrientationModel":
         own = (arrays[field.name] for field in fields(cls)[1:])
         return cls(Vocabulary.from_arrays(arrays), *own)
 
