@@ -69,6 +69,7 @@ def repeat(movies, treebank, sst, labels, expected_ratings, sst_words, cache, ou
 
 
 def space_of(corpus, trainer, window, cache):
+    _, epochs = WINDOW_AND_EPOCHS[trainer]
     name = f"{trainer}-{corpus.n_documents}-reviews-window{window}-{epochs}-epochs.npz"
     if cache and (cache / name).exists():
         arrays = dict(np.load(cache / name))
@@ -179,4 +180,3 @@ def table_3(correct, pmi, sst, labels):
         f" four-hit floor. On the {evidence.sum():,} sentences that hold one of those, its accuracy"
         f" is {right[evidence].mean():.3f}; the others count as positive."
     )
-    _, epochs = WINDOW_AND_EPOCHS[trainer]
