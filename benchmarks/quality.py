@@ -13,7 +13,7 @@ import typer
 from sklearn.model_selection import GroupKFold
 
 from benchmarks import data as sets
-from benchmarks import heads
+from benchmarks import heads, sides
 from benchmarks.measure import print_table
 from benchmarks.peers import NAMES, DistilBERT, FastText, MiniLM, macro_f1
 from spsa import Reviews, SPSAClassifier
@@ -32,7 +32,7 @@ ABLATIONS = {
     "no bigrams": {"bigrams": False},
     "no star-noise refinement": {"refine": False},
 }
-PARTS = ("default", "peers", "ablations", "curves", "folds")
+PARTS = ("default", "peers", "ablations", "curves", "folds", "sides")
 
 # Fits on (set name, sentences, labels) and returns a function from texts to labels.
 Method = Callable[[str, np.ndarray, np.ndarray], Callable]
@@ -211,3 +211,5 @@ def main(
     if "folds" in parts:
         rows = [(name, protocol.by_review(name)) for name in ("yelp", "movie")]
         print_table("All reviews, five folds by review", ["set", "macro-F1"], rows)
+    if "sides" in parts:
+        print_table("Liked and disliked columns", sides.HEADER, sides.side_rows(protocol.data))

@@ -49,6 +49,7 @@ def command(
 
     from spsa.sentiment.reviews import Reviews
     from spsa.sentiment.settings import Settings
+    from spsa.sentiment.sides import ratings_run_backwards
     from spsa.sentiment.training import train
     from spsa.tables.labels import read_labels
     from spsa.tables.reviews import describe_partitions, read_reviews
@@ -64,9 +65,10 @@ def command(
         sentences, codes = labelled.texts, labelled.codes
     if scheduler is None:
         table = read_reviews(reviews, choices, ROLES).distinct()
+        if not paper and ratings_run_backwards(Reviews.from_table(table)):
+            table = table.with_reversed_ratings()
         say(table.describe())
-        rated = Reviews(table.texts, table.ratings, scale=table.scale)
-        model = train(settings, sentences, codes, rated)
+        model = train(settings, sentences, codes, Reviews.from_table(table))
     else:
         from spsa.cluster.connection import connect
         from spsa.cluster.files import cluster_partitions, read_on_workers

@@ -13,10 +13,12 @@ from spsa.core.errors import InputError
 from spsa.results.predictions import Tally, output_columns, rows_to_score, score_batch
 from spsa.sentiment.dask_reviews import ClusterReviews
 from spsa.sentiment.model import SentimentModel
+from spsa.sentiment.parts import sided_parts
 from spsa.sentiment.reviews import Reviews
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import encode
 from spsa.tables.partitions import Partition, common_scale, partitions
+from spsa.tables.parts import part_spans
 
 MAX_TEXT_FILE_BYTES = 2**30
 
@@ -86,7 +88,9 @@ def _check_sizes(found: Sequence[Partition]) -> None:
 
 def _read(partition: Partition, scale: tuple[float, float] | None) -> Reviews:
     rows = partition.read().filter(pl.col("skipped").is_null())
-    return Reviews(rows["text"], rows.get_column("rating", default=None), scale=scale)
+    reviews = Reviews(rows["text"], rows.get_column("rating", default=None), scale=scale)
+    reviews.parts = sided_parts(part_spans(rows, partition.columns.parts))
+    return reviews
 
 
 def _score(

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from spsa.core.classes import CLASSES, NEUTRAL, Scores
+from spsa.core.errors import InputError
 from spsa.sentiment.built_in_heads import DIRECTIONS, TAUGHT_FEATURES
 from spsa.sentiment.head import Head
 from spsa.text.corpus import Corpus
@@ -23,17 +25,24 @@ _WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
 CUE_PRECISION_FACTOR = 1 / 9
 # The fit moves negative and positive against neutral; this spreads that over three centred scores.
 _FROM_CONTRASTS = np.eye(3)[[0, 2]] - 1 / 3
+# Labels are refused as swapped if over two thirds oppose what the model is sure of, and tossing a
+# coin would do so less than once in a hundred times. Noisy labels oppose well under half.
+_SURE, _MOST_OPPOSED_SHARE, _CHANCE = 0.6, 2 / 3, 0.01
 
 
-def fine_tune(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, general: bool) -> Head:
+def fine_tune(
+    head: Head, texts: list[str], corpus: Corpus, codes: np.ndarray, trust: float, general: bool
+) -> Head:
     """A head that has learned from these labels, and from no earlier ones."""
-    arrays = (head.word_flags, head.word_scores, head.word_traits)
-    untaught = Head(head.terms, *arrays, head.phrase_codes, head.phrase_scores, head.heads)
+    arrays: tuple[np.ndarray, ...] = (head.word_flags, head.word_scores, head.word_traits)
+    arrays += (head.phrase_codes, head.phrase_scores, head.heads, head.side_keys, head.side_weights)
+    untaught = Head(head.terms, *arrays)
     if not len(corpus.tokens):
         return untaught
     from scipy import sparse
 
     reading = untaught.read(corpus)
+    check_labels(texts, codes, Scores(reading.probabilities, reading.evidence))
     n_tokens = len(corpus.tokens)
     worded = corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION
     keys = corpus.vocabulary.keys[corpus.tokens]
@@ -52,16 +61,33 @@ def fine_tune(head: Head, corpus: Corpus, codes: np.ndarray, trust: float, gener
         _WORD_PRECISION + _MORE_FOR_LISTS * covered + _MORE_FOR_RATINGS * trust
     )
     prior_scores = np.einsum("nf,nfk->nk", reading.features, head.heads[reading.heads, :, :3])
+    reading.features[:, TAUGHT_FEATURES] = 0
     design = sparse.hstack([sparse.csr_array(reading.features), words], "csr", np.float64)
     start = head.heads[np.bincount(reading.heads).argmax(), :, :3]
     change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores, start)
-    change[TAUGHT_FEATURES] = 0
     return replace(
         untaught,
         head_change=change[: layout.N_FEATURES],
         taught_keys=taught_keys,
         taught_weights=change[layout.N_FEATURES :].astype(np.float32),
     )
+
+
+def check_labels(texts: list[str], codes: np.ndarray, before: Scores) -> None:
+    """Refuse labels that mostly say the opposite of what `before` is sure of: swapped ones."""
+    from scipy.special import bdtrc
+
+    clear = (before.codes != NEUTRAL) & (before.probabilities.max(axis=1) > _SURE)
+    judged = clear & (codes != NEUTRAL)
+    opposed = np.flatnonzero(judged & (codes != before.codes))
+    n, n_opposed = int(judged.sum()), len(opposed)
+    if n_opposed > _MOST_OPPOSED_SHARE * n and bdtrc(n_opposed - 1, n, 0.5) < _CHANCE:
+        row = opposed[before.probabilities[opposed].max(axis=1).argmax()]
+        raise InputError(
+            f"The labels run against the reviews: {n_opposed:,} of the {n:,} labelled sentences"
+            f" that clearly praise or complain have the opposite label, such as {texts[row]!r:.80},"
+            f" labelled {CLASSES[codes[row]]}. Check whether negative and positive are swapped."
+        )
 
 
 def class_weights(codes: np.ndarray) -> np.ndarray:

@@ -41,6 +41,9 @@ class Head:
     phrase_codes: np.ndarray
     phrase_scores: np.ndarray
     heads: np.ndarray  # (2, features, 4) before any label
+    # What liked and disliked parts taught about their words.
+    side_keys: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+    side_weights: np.ndarray = field(default_factory=lambda: np.empty((0, 3), np.float32))
     # What labels have added: a change to both heads, and weights for the words in them.
     head_change: np.ndarray = field(default_factory=lambda: np.zeros((layout.N_FEATURES, 3)))
     taught_keys: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
@@ -49,13 +52,16 @@ class Head:
     @cached_property
     def _tables(self) -> tuple[Any, Any, Any, np.ndarray]:
         words = self.terms.vocabulary.index
-        phrases, taught = KeyIndex(self.phrase_codes), KeyIndex(self.taught_keys)
+        keys, rows = np.unique(np.append(self.side_keys, self.taught_keys), return_inverse=True)
+        weights = np.zeros((len(keys), 3), np.float32)
+        np.add.at(weights, rows, np.vstack([self.side_weights, self.taught_weights]))
+        phrases, taught = KeyIndex(self.phrase_codes), KeyIndex(keys)
         heads = self.heads.copy()
         heads[..., :3] += self.head_change
         return (
             (words.slots, words.keys, self.word_flags, self.word_scores, self.word_traits),
             (phrases.slots, phrases.keys, self.phrase_scores),
-            (taught.slots, taught.keys, self.taught_weights),
+            (taught.slots, taught.keys, weights),
             heads,
         )
 

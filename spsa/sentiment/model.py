@@ -105,7 +105,9 @@ class SentimentModel(Scorer):
         texts = as_texts(sentences, "sentences")
         codes, general = class_codes(labels, len(texts)), bool(self.settings.word_lists)
         corpus = tokenize(texts, self.settings.n_jobs)
-        return replace(self, readout=fine_tune(self.readout, corpus, codes, self.trust, general))
+        return replace(
+            self, readout=fine_tune(self.readout, texts, corpus, codes, self.trust, general)
+        )
 
     def top_terms(self, n: int = 20) -> dict[str, list[tuple[str, float]]]:
         """The terms that are surest to lean each way, with their log odds under φ."""
@@ -163,7 +165,7 @@ class SentimentModel(Scorer):
             vocabulary, arrays["word_columns"], arrays["pair_codes"], settings.negation
         )
         readout: Head | Mixture = (
-            Head(terms, **{name: arrays[f"head.{name}"] for name in _HEAD_ARRAYS})
+            Head(terms, **{n: arrays[f"head.{n}"] for n in _HEAD_ARRAYS if f"head.{n}" in arrays})
             if settings.head
             else Mixture(terms, arrays["phi"], settings.alpha)
         )

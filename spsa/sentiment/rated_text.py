@@ -20,6 +20,7 @@ class RatedText:
     positions: np.ndarray  # (D,) the rating, from 0 (worst) to 1 (best); NaN if there is none
     stated_shares: np.ndarray  # (D, 3) a label or given probabilities; NaN where stars are all
     gammas: np.ndarray  # (D,)
+    sides: np.ndarray  # (S,) -1 for a sentence of a disliked part, 1 of a liked one, else 0
     first_document: int = 0  # its place among the documents of all shards
 
     def documents(self, start: int, stop: int) -> "RatedText":
@@ -29,13 +30,16 @@ class RatedText:
             self.positions[rows],
             self.stated_shares[rows],
             self.gammas[rows],
+            self.sides[slice(*self.corpus.document_offsets[[start, stop]])],
         )
 
 
 def labelled_text(
     texts: list[str], codes: np.ndarray, gammas: np.ndarray, settings: Settings
 ) -> RatedText:
-    return RatedText(tokenize(texts, settings.n_jobs), codes / 2, np.eye(3)[codes], gammas)
+    corpus = tokenize(texts, settings.n_jobs)
+    no_sides = np.zeros(corpus.n_sentences, np.int8)
+    return RatedText(corpus, codes / 2, np.eye(3)[codes], gammas, no_sides)
 
 
 def local_shards(parts: list[RatedText], n_jobs: int | None) -> Shards:

@@ -60,6 +60,11 @@ class Agreement(NamedTuple):
     listed: float
     learned: float
 
+    @property
+    def backwards(self) -> bool:
+        """Whether low ratings go with praise, by more than chance could explain."""
+        return self.varied and self.listed < -max(3 / np.sqrt(self.n), _WEAKEST_CORRELATION)
+
 
 class RatingCheck(NamedTuple):
     shards: Shards  # of ScoredText, whose ratings are the ones to learn from
@@ -92,6 +97,11 @@ def check_ratings(rated_terms: Shards, listed_words: ListedWords, has_reviews: b
     return RatingCheck(shards, foreignness, trust * discount, ratings)
 
 
+def agreement_with_lists(rated_terms: Shards, listed_words: ListedWords) -> Agreement:
+    english = np.repeat(listed_words.english, 2)
+    return _agreement(rated_terms.map(_apply_lists, english, listed_words.term_scores()))
+
+
 def _judge(agreement: Agreement, covered: bool, has_lists: bool) -> str:
     n, varied, listed, learned = agreement
     fallback = "listed" if has_lists else "useless"
@@ -101,7 +111,7 @@ def _judge(agreement: Agreement, covered: bool, has_lists: bool) -> str:
             _warn(f"All {n:,} ratings are the same, so they carry no signal.{instead}")
         return fallback
     error = 1 / np.sqrt(n)
-    if covered and listed < -max(3 * error, _WEAKEST_CORRELATION):
+    if covered and agreement.backwards:
         _warn(
             "The ratings run against the text: reviews with lower ratings sound more pleased"
             f" (correlation {listed:.2f}). They were read in reverse, with the lowest as the best."
@@ -151,13 +161,17 @@ def _cross_score(shards: Shards, n_terms: int) -> tuple[Shards, Agreement]:
         as_polarity(log_odds(sums[half], sums[2 + half]), sums[2 + half], 0.28) for half in (0, 1)
     ]
     shards = shards.map(_score_by_other_half, *scores)
+    return shards, _agreement(shards)
+
+
+def _agreement(shards: Shards) -> Agreement:
     moments = shards.sum(_moments) / FIXED_POINT
     n = round(moments[0, 0])
     means = moments[0, 1:] / max(n, 1)
     covariance = moments[1:, 1:] / max(n, 1) - np.outer(means, means)
     spreads = np.sqrt(covariance.diagonal().clip(1e-4))
     listed, learned = covariance[0, 1:] / (spreads[0] * spreads[1:])
-    return shards, Agreement(n, covariance[0, 0] > 1e-4, listed, learned)
+    return Agreement(n, covariance[0, 0] > 1e-4, listed, learned)
 
 
 def _in_second_half(shard: ScoredText) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,9 +11,13 @@ from spsa.core.arguments import as_list, as_numbers, as_texts, is_dask
 from spsa.core.errors import InputError
 from spsa.core.scales import Rating, infer_scale
 from spsa.core.shards import Shards
+from spsa.sentiment.parts import NO_PARTS, join_parts, sided_parts
 from spsa.sentiment.rated_text import RatedText, local_shards
 from spsa.sentiment.settings import Settings, gamma_per_row
 from spsa.text.corpus import Corpus, tokenize
+
+if TYPE_CHECKING:
+    from spsa.tables.reviews import ReviewTable
 
 # On five stars only 3 is neutral; on ten, 5 and 6 are.
 _NEUTRAL_WIDTH = 0.099
@@ -36,6 +40,9 @@ class Reviews:
         The noise of each rating, from 0 to under 10/3, in place of the model's `review_gamma`.
     probabilities : (n, 3), optional
         Negative, neutral and positive probabilities from any other model, in place of stars.
+    liked, disliked : columns of str, optional
+        What each reviewer gave as pros and as cons. They are added to the texts, which may then be
+        None, and the model learns from them as positive and negative examples.
 
     >>> Reviews(["Lovely stay.", "Noisy room."], [9, 3]).scale
     (1, 10)
@@ -56,16 +63,28 @@ class Reviews:
         scale: tuple[float, float] | None = None,
         gamma: Any = None,
         probabilities: Any = None,
+        liked: Any = None,
+        disliked: Any = None,
     ) -> None:
         if stars is not None and probabilities is not None:
             raise InputError("Give Reviews stars or probabilities, not both.")
-        self.texts = list(as_texts(texts))
+        if liked is None and disliked is None:
+            self.texts, self.parts = list(as_texts(texts)), NO_PARTS
+        else:
+            self.texts, self.parts = join_parts(texts, liked, disliked)
         n = self.count = len(self.texts)
         self.stars = np.full(n, np.nan) if stars is None else as_numbers(stars, "stars", n)
         self.scale = _checked_scale(self.stars, scale)
         self.gamma = None if gamma is None else gamma_per_row(gamma, "gamma", n)
         self.probabilities = None if probabilities is None else _probabilities(probabilities, n)
         self._corpus: Corpus | None = None
+
+    @classmethod
+    def from_table(cls, table: "ReviewTable") -> "Reviews":
+        """The reviews that the file reader found, with their liked and disliked parts."""
+        reviews = cls(table.texts, table.ratings, scale=table.scale)
+        reviews.parts = sided_parts(table.parts)
+        return reviews
 
     def __repr__(self) -> str:
         rated = np.isfinite(self.positions()).sum()
@@ -91,11 +110,13 @@ class Reviews:
 
     def rated_text(self, settings: Settings) -> RatedText:
         n = self.count
+        corpus = self.corpus(settings.n_jobs, spans=False)
         return RatedText(
-            self.corpus(settings.n_jobs, spans=False),
+            corpus,
             self.positions(),
             np.full((n, 3), np.nan) if self.probabilities is None else self.probabilities,
             np.full(n, float(settings.review_gamma)) if self.gamma is None else self.gamma,
+            self.parts.sentence_sides(corpus),
         )
 
     def shards(self, before: list[RatedText], settings: Settings) -> Shards:

@@ -29,9 +29,10 @@ from spsa.sentiment.rated_text import (
 from spsa.sentiment.rating_check import RatingCheck, ScoredText, check_ratings
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings, check_settings, gamma_per_row
+from spsa.sentiment.side_weights import learn_side_weights
 from spsa.sentiment.star_noise import learn_star_noise
 from spsa.sentiment.terms import TermText, learn_terms
-from spsa.sentiment.word_features import word_features
+from spsa.sentiment.word_features import side_tables, word_features
 from spsa.sentiment.word_lists import compile_word_lists, resolve_word_lists
 
 Scale = tuple[float, float]
@@ -120,6 +121,8 @@ def _learn(
         levels, shares, traits = learn_star_noise(check.shards, n_terms, check.trust)
         star_noise = _by_rating(levels, shares, check, reviews.scale if reviews else None)
     tables = word_features(terms, posterior.word_counts * useful, traits, listed_words, check)
+    side_weights = learn_side_weights(check.shards, n_terms, check.trust)
+    tables |= side_tables(terms, side_weights)
     head = Head(
         terms, heads=assemble_heads(built_in_weights(), check.trust, lists.general), **tables
     )

@@ -7,7 +7,8 @@ from spsa.sentiment.rating_check import RatingCheck
 from spsa.sentiment.term_sums import POSITIVE_PART, as_polarity, as_trait, excess, log_odds
 from spsa.sentiment.terms import TermIndex
 from spsa_kernels.sentiment import layout
-from spsa_kernels.text.codes import SYMBOL, WORD
+from spsa_kernels.sentiment.head import NEGATED_KEY
+from spsa_kernels.text.codes import PUNCTUATION, SYMBOL, WORD
 
 
 def word_features(
@@ -65,6 +66,14 @@ def word_features(
         "phrase_codes": codes,
         "phrase_scores": phrase_scores,
     }
+
+
+def side_tables(terms: TermIndex, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """The words' weights from liked and disliked parts, by key, as class scores."""
+    keys = (terms.vocabulary.keys[:, None] ^ np.array([0, NEGATED_KEY], np.uint64)).ravel()
+    kept = (weights != 0) & np.repeat(terms.vocabulary.kinds != PUNCTUATION, 2)
+    scores = np.outer(weights[kept], [-0.5, 0, 0.5])
+    return {"side_keys": keys[kept], "side_weights": scores.astype(np.float32)}
 
 
 def _opinion_slot(
