@@ -43,7 +43,7 @@ def test_predict_sends_a_terminal_no_control_characters(model_path, format):
     subprocess.run(command, stdout=terminal, stderr=terminal, check=True)
     os.close(terminal)
     received = b""
-    with os.fdopen(screen, "rb", 0) as file, suppress(OSError):  # Linux ends a terminal with an error.
+    with os.fdopen(screen, "rb", 0) as file, suppress(OSError):  # Linux ends it with an error.
         while piece := file.read(4096):
             received += piece
     shown = received.decode()
