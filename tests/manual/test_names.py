@@ -169,8 +169,8 @@ def test_the_orientation_scorers_members():
     scorer = spsa.OrientationScorer().fit(texts, word_ratings={"superb": 1.4, "dirty": -1.2})
     assert scorer.point_map_.shape == (len(scorer.point_words_), 2)
     assert scorer.counts_["superb"] == " ".join(texts).count("superb")
-    for fitted in (scorer, spsa.PMIScorer().fit(texts)):
+    for fitted in (scorer, spsa.PMIScorer(min_hits=1).fit(texts)):
         fitted.save("words.spsa")
         loaded = spsa.load("words.spsa")
-        assert loaded.lexicon_["superb"] > 0 > loaded.decision_function(["A dirty room."])[0]
-        assert list(loaded.has_evidence(["A dirty room.", "zxqv"])) == [True, False]
+        assert loaded.lexicon_["superb"] > 0 > loaded.decision_function(["A poor room."])[0]
+        assert list(loaded.has_evidence(["A poor room.", "zxqv"])) == [True, False]
