@@ -54,9 +54,14 @@ def fast_kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compile a helper that only other kernels call, and that neither makes nor returns arrays."""
+    return helper(function, forceinline=True)
+
+
+def helper(function: Function, forceinline: bool = False) -> Function:
+    """Like `inline`, for a long or rarely called helper whose copies would only slow compiling."""
     # Without the runtime, passing an array costs no atomic reference count.
-    options: Any = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
+    options: Any = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(forceinline=forceinline, **options)(function))
 
 
 def _remove_outdated_cache(folder: Path) -> None:

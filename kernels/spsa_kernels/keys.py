@@ -7,6 +7,8 @@ import numpy as np
 
 from spsa_kernels.jit import inline, int64, kernel
 
+KEY_START = np.uint64(0xCBF29CE484222325)
+
 
 @inline
 def mix(value: np.uint64) -> np.uint64:
@@ -17,10 +19,16 @@ def mix(value: np.uint64) -> np.uint64:
 
 
 @inline
+def extend_key(key: np.uint64, letter: int) -> np.uint64:
+    """Take in one more letter. A word's key is the `mix` of KEY_START extended by all of its."""
+    return (key ^ np.uint64(letter)) * np.uint64(0x9E3779B97F4A7C15)
+
+
+@inline
 def word_key(letters: np.ndarray, start: int, end: int) -> np.uint64:
-    key = np.uint64(0xCBF29CE484222325)
+    key = KEY_START
     for position in range(np.uint64(start), np.uint64(end)):
-        key = (key ^ np.uint64(letters[position])) * np.uint64(0x9E3779B97F4A7C15)
+        key = extend_key(key, letters[position])
     return mix(key)
 
 

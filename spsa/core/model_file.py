@@ -15,7 +15,7 @@ from spsa.core.files import replacing
 
 FORMAT_VERSION = 1
 # Raise this with any change that makes the same text give other tokens.
-TOKENIZER = {"version": 1, "normal_form": "NFKC", "case_folded": True}
+TOKENIZER = {"version": 2, "normal_form": "NFKC", "case_folded": True}
 
 _ESTIMATORS = ("PSAClassifier", "SPSAClassifier", "OrientationScorer", "PMIScorer")
 

@@ -32,7 +32,11 @@ _BY_HAND = [
     (",，、،", codes.OTHER_PUNCTUATION, ","),
     ("-‐‑‒–—―−", codes.BULLET, "-"),
     ("*•·▪●◦‣~|_", codes.BULLET, "*"),
+    (";؛", codes.OTHER_PUNCTUATION, ";"),
     ("%&", codes.SIGN, ""),
+    ("ﾞﾟ", codes.MARK, ""),
+    # Arabic vowel marks and the tatweel, which only stretches a word, belong to it and spell nothing.
+    ("".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])), codes.MARK, "\0"),
 ]
 _OVERRIDES = {char: (kind, fold) for chars, kind, fold in _BY_HAND for char in chars}
 # Letters that people replace as they would an accented one, though Unicode gives them no accent.
@@ -99,6 +103,8 @@ def _describe(char: str) -> None:
 
 
 def _fold(char: str) -> str:
+    if char.isdecimal():
+        return str(int(char))
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).casefold())
     fits = len(folded) <= codes.CHARACTER_COLUMNS - codes.FOLDED and " " not in folded
     return folded if fits else char

@@ -62,7 +62,7 @@ class Detection:
         return codes_of(self.languages)
 
     def with_default(self, *codes: str) -> np.ndarray:
-        """(D,) numbers. An undecided text takes the first of `codes` that fits, or else its best."""
+        """(D,) numbers. An undecided text takes the first of `codes` that fits, else its best."""
         languages = self.best.copy()
         for number in map(language_number, reversed(codes)):
             languages[self.contenders & np.uint64(1 << number) != 0] = number

@@ -40,7 +40,7 @@ from spsa_kernels.text import patterns as layout
 from spsa_kernels.text import roles
 from spsa_kernels.text.entries import match_words
 from spsa_kernels.text.phrases import match_runs
-from spsa_kernels.text.variants import spell_variants
+from spsa_kernels.text.variants import choose_for_stemming, spell_variants
 
 
 class Matches(NamedTuple):
@@ -64,7 +64,7 @@ class Matches(NamedTuple):
 
 
 class Lexicon:
-    """Never changes once made. An `extra` opinion overrides one of the pack's that is spelled so."""
+    """Never changes once made. An `extra` opinion overrides the pack's of that spelling."""
 
     def __init__(self, pack: Pack, extra: Sequence[Opinion] = ()) -> None:
         self.pack = pack
@@ -82,8 +82,11 @@ class Lexicon:
         characters.describe(lines)
         has_stemmer = self.pack.stems_opinions
         letters, variants = spell_variants(lines, patterns, longest, standards, table, has_stemmer)
-        stems = snowball(characters.spelled(letters).split("\n"), code) if has_stemmer else []
-        stem_lines = characters.code_points("\n".join(stems))
+        stem_lines = letters[:0].copy()
+        if has_stemmer:
+            chosen = choose_for_stemming(letters, variants, patterns, longest, table)
+            stems = snowball(characters.spelled(chosen).split("\n"), code)
+            stem_lines = characters.code_points("\n".join(stems)).copy()
         words = match_words(
             vocabulary.kinds, letters, variants, stem_lines, patterns, longest, table
         )

@@ -1,6 +1,6 @@
 """From a pack's lists to the tables of patterns and phrases that the kernels search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from spsa.text.word_forms import snowball, standard_letters
 from spsa_kernels.keys import word_keys
 from spsa_kernels.text import patterns as layout
 from spsa_kernels.text import roles
+from spsa_kernels.text.variants import LONGEST_HEAD, SHORTEST_HEAD
 
 _ROLE_LISTS = {
     ("negation", "forward"): roles.FORWARD_NEGATOR,
@@ -50,8 +51,10 @@ _AFFIX_LISTS = {
     ("negation", "suffixes"): layout.NEGATING_SUFFIX,
 }
 
-# A pattern's kind as one digit, then its letters.
-Pattern = str
+# Heads are of no use with a stemmer that changes the start of more words than this, as Arabic's does.
+_MOST_CHANGED_HEADS = 0.01
+
+Pattern = tuple[int, str]  # Its kind and its letters.
 
 
 class Compiled(NamedTuple):
@@ -72,10 +75,10 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
         for variant, standard in phrases.items():
             for entry in [entry for entry in entries if standard in entry]:
                 entries.setdefault(entry.replace(standard, variant), entries[entry])
-    accented, bare = _Reader(pack, [*written, *listed], respelled).forms()
+    reader = _Reader(pack, [*written, *listed], respelled)
     trie = _Trie()
     # Earlier claims stand, so a spelling without accents never displaces a word that is spelled so.
-    for forms in (accented, bare):
+    for forms in reader.forms():
         taken = set(trie.listed)
         for entry, bits in listed.items():
             if (path := forms.path(entry, stemmed=False)) and path not in taken:
@@ -85,13 +88,15 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
             for stemmed in (False, True):
                 if (path := forms.path(entry, stemmed)) and path not in taken:
                     trie.add(path, number, 0)
+    for head in _heads(reader.words, reader.stems) if pack.stems_opinions else ():
+        trie.row((layout.HEAD, head))
     for number, variant in enumerate(respelled):
-        trie.row(f"{layout.RESPELLED}{variant}")[layout.STANDARD] = number
+        trie.row((layout.RESPELLED, variant))[layout.STANDARD] = number
     for (section, key), kind in _AFFIX_LISTS.items():
         for affix in pack.words(section, key):
             letters = standard_letters(affix.strip("*"), pack.code)
             for spelling in (letters, unaccented(letters)):
-                trie.row(f"{kind}{spelling}")
+                trie.row((kind, spelling))
     return Compiled(*trie.tables(), _ragged(list(respelled.values())))
 
 
@@ -117,6 +122,17 @@ def _spellings(pack: Pack) -> tuple[dict[str, str], dict[str, str]]:
     return single, {old: new for old, new in pairs if old not in single}
 
 
+def _unaccented_all(words: list[str]) -> list[str]:
+    return unaccented("\n".join(words)).split("\n")
+
+
+def _heads(words: list[str], stems: list[str]) -> set[str]:
+    """How the words that have these stems begin. A stem's last letter may not be the word's."""
+    heads = [stem[: max(len(stem) - 1, SHORTEST_HEAD)][:LONGEST_HEAD] for stem in _unaccented_all(stems)]
+    kept = sum(map(str.startswith, _unaccented_all(words), heads))
+    return set(heads) if kept >= (1 - _MOST_CHANGED_HEADS) * len(words) else set()
+
+
 class _Forms(NamedTuple):
     """The patterns of each piece of an entry between spaces, as spelled and as stemmed."""
 
@@ -134,24 +150,22 @@ class _Reader:
     """Cuts entries into tokens with the tokenizer that reads the reviews."""
 
     def __init__(self, pack: Pack, entries: list[str], respelled: dict[str, str]) -> None:
-        self.pack, self.respelled = pack, respelled
+        self.pack = pack
         self.pieces = list(dict.fromkeys(" ".join(entries).split(" ")))
         self.corpus = tokenize([piece.strip("=*") for piece in self.pieces], 1)
+        lines = standard_letters(self.corpus.vocabulary.lines, pack.code)
+        self.words = [respelled.get(word, word) for word in lines.split("\n")]
+        self.stems = snowball(self.words, pack.code)
 
-    def forms(self) -> tuple[_Forms, _Forms]:
-        """The entries' patterns with their accents, and without."""
-        lines = standard_letters(self.corpus.vocabulary.lines, self.pack.code)
-        words = [self.respelled.get(word, word) for word in lines.split("\n")]
-        stems = snowball(words, self.pack.code)
-        bare = unaccented("\n".join(words)).split("\n")
-        accented = self._forms(words, stems)
-        if bare == words:
-            return accented, _Forms({}, {})
-        return accented, self._forms(bare, snowball(bare, self.pack.code))
+    def forms(self) -> Iterator[_Forms]:
+        """The entries' patterns with their accents, and then without."""
+        yield self._forms(self.words, self.stems)
+        if (bare := _unaccented_all(self.words)) != self.words:
+            yield self._forms(bare, snowball(bare, self.pack.code))
 
     def _forms(self, words: list[str], stems: list[str]) -> _Forms:
-        exact = [f"{layout.EXACT}{word}" for word in words]
-        loose = [f"{layout.STEM}{stem}" for stem in stems] if self.pack.stems_opinions else exact
+        exact = [(layout.EXACT, word) for word in words]
+        loose = [(layout.STEM, stem) for stem in stems] if self.pack.stems_opinions else exact
         tokens, offsets = self.corpus.tokens.tolist(), self.corpus.document_token_offsets.tolist()
         forms = _Forms({}, {})
         for piece, (start, end) in zip(self.pieces, pairwise(offsets), strict=True):
@@ -161,7 +175,7 @@ class _Reader:
             path = tuple(exact[token] for token in before) if before else ()
             if "*" in (piece[0], piece[-1]):
                 kind = layout.BEGINNING if piece[-1] == "*" else layout.ENDING
-                spelled = stemmed = f"{kind}{words[last]}"
+                spelled = stemmed = (kind, words[last])
             else:
                 spelled, stemmed = exact[last], exact[last] if piece[0] == "=" else loose[last]
             forms.spelled[piece], forms.stemmed[piece] = (*path, spelled), (*path, stemmed)
@@ -180,8 +194,11 @@ class _Trie:
     def add(self, path: tuple[Pattern, ...], entry: int, bits: int) -> None:
         row = self.row(path[0])
         for length in range(2, len(path) + 1):
-            self.row(path[0])[layout.IN_PHRASE] = self.row(path[length - 1])[layout.IN_PHRASE] = 1
-            row[layout.CONTINUES] = 1
+            following = self.row(path[length - 1])
+            self.row(path[0])[layout.IN_PHRASE] = following[layout.IN_PHRASE] = 1
+            if not following[layout.SIGNATURE]:
+                following[layout.SIGNATURE] = 1 << len(self.phrases) % 31
+            row[layout.FOLLOWERS] |= following[layout.SIGNATURE]
             row = self.phrases.setdefault(path[:length], [0] * layout.PATTERN_COLUMNS)
         row[layout.ENTRY] = row[layout.ENTRY] or entry
         row[layout.ROLES] |= bits
@@ -193,14 +210,15 @@ class _Trie:
         nodes = dict(zip(paths, range(len(paths)), strict=True))
         rows = [*self.patterns.values(), *self.phrases.values()]
         table = np.array(rows, np.int32).reshape(-1, layout.PATTERN_COLUMNS)
-        kinds = np.array([int(pattern[0]) for pattern in self.patterns], np.uint64)
-        letters, offsets = _ragged([pattern[1:] for pattern in self.patterns])
+        kinds = np.array([kind for kind, _ in self.patterns], np.uint64)
+        letters, offsets = _ragged([letters for _, letters in self.patterns])
         patterns = KeyIndex(word_keys(letters, offsets) + kinds)
         edges = [nodes[path[:-1]] << 32 | nodes[path[-1:]] for path in self.phrases]
         phrases = KeyIndex(np.array(edges, np.uint64))
         longest = np.zeros(layout.N_KINDS, np.int64)
         np.maximum.at(longest, kinds.astype(np.int64), np.diff(offsets))
-        return (patterns.slots, patterns.keys, table), (phrases.slots, phrases.keys, table), longest
+        sieve = layout.build_sieve(kinds, letters, offsets)
+        return (patterns.slots, patterns.keys, table, sieve), (phrases.slots, phrases.keys, table), longest
 
 
 def _ragged(words: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from spsa.text.characters import script_number, unaccented
 from spsa.text.corpus import tokenize
 from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.text import codes
-from spsa_kernels.text.detection import GRAM_BITS, count_grams
+from spsa_kernels.text.detection import GRAM_BITS, LANE_STEP, count_grams
 
 _FUNCTION_LISTS = [
     *(("negation", key) for key in ("forward", "backward")),
@@ -34,6 +34,7 @@ _LEAST_COUNTS = (250, 2500, 1000)
 _LATIN_WEIGHT = 0.4
 # In bits. A language without a pack needs more evidence, since it leaves the text unread.
 _LOOKALIKE_HANDICAP = 4.0
+_NO_LANGUAGE = -10_000  # The head start of a lane that only pads the vectors.
 
 
 class Families(NamedTuple):
@@ -74,7 +75,7 @@ def families() -> Families:
 def load_profiles(family: int) -> Profiles:
     packs = families().members[family]
     corpus = tokenize([text for pack in packs for text in _texts(pack)], 1)
-    vocabulary, width = corpus.vocabulary, -(-len(packs) // 16) * 16
+    vocabulary, width = corpus.vocabulary, -(-len(packs) // LANE_STEP) * LANE_STEP
     grams = np.zeros((1 << GRAM_BITS, width), np.uint16)
     chances = np.zeros((len(vocabulary), width), np.float32)
     parts = [corpus.tokens[a:b] for a, b in pairwise(corpus.document_token_offsets)]
@@ -86,7 +87,7 @@ def load_profiles(family: int) -> Profiles:
     unknown = len(pack_codes())
     numbers = {code: number for number, code in enumerate(pack_codes())}
     languages = np.array([numbers.get(pack.code, unknown) for pack in packs], np.int8)
-    head_starts = np.zeros(width, np.float32)
+    head_starts = np.full(width, _NO_LANGUAGE, np.float32)
     head_starts[: len(packs)] = -_LOOKALIKE_HANDICAP * (languages == unknown)
     listed = vocabulary.index.slots, vocabulary.keys, chances
     return Profiles(grams, listed, (languages, head_starts))

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from spsa_kernels.jit import inline
+from spsa_kernels.jit import helper, inline, int64
+from spsa_kernels.keys import word_key
 from spsa_kernels.text import codes
-from spsa_kernels.text.words import class_at, folded_at
+from spsa_kernels.text.words import CYRILLIC, THAI, append_folded, class_at, folded_at, is_in_block, role_of
 
 _SHORTEST_WRAPPED_LINE = 60
+_SHORTEST_SURNAME = 4  # Shorter words after an initial are nearly all "It", "We" or "The".
+_SHORTEST_THAI_SENTENCE, _SHORTEST_THAI_SEQUEL = 12, 8  # In characters.
 
 
 @inline
@@ -28,26 +31,70 @@ def list_marker_length(chars: np.ndarray, position: int, table: np.ndarray) -> i
     return digits + 1 if is_marker else 0
 
 
-@inline
+@helper
 def is_abbreviation_period(chars: np.ndarray, position: int, table: np.ndarray, role: int) -> bool:
     """Whether the lone period at `position`, right after a word of this role, is part of it."""
-    if role == codes.TITLE:
+    if role & codes.TITLE:
         return True
-    following = class_at(chars, skip_blanks(chars, position + 1, table), table)
+    ahead = skip_blanks(chars, position + 1, table)
+    following = class_at(chars, ahead, table)
     goes_on = (
         following != codes.UPPER and following != codes.NEWLINE and following != codes.PARAGRAPH
     )
-    if role == codes.ABBREVIATION:
-        return goes_on
+    if role & codes.NUMBERING and following == codes.DIGIT:
+        return True
+    if role & codes.ABBREVIATION and goes_on:
+        return True
     before = class_at(chars, position - 2, table)
     letter = class_at(chars, position - 1, table)
     if letter > codes.UPPER or before <= codes.MARK or before == codes.APOSTROPHE:
         return False
-    if class_at(chars, position + 1, table) <= codes.UPPER:  # The first period of "U.S."
+    if following <= codes.UPPER and class_at(chars, ahead + 1, table) == codes.PERIOD:
+        return True  # The first period of "U.S." or "z. B."
+    if class_at(chars, position + 1, table) <= codes.UPPER:
         return class_at(chars, position + 2, table) > codes.MARK
-    if before == codes.PERIOD:  # Its last, which may end the sentence too, as in "at 5 p.m. We".
-        return goes_on or folded_at(chars, position - 1, table) != ord("m")
-    return letter == codes.UPPER and chars[position - 1] != ord("I")  # An initial.
+    if before == codes.PERIOD or class_at(chars, position - 3, table) == codes.PERIOD:
+        # Their last, which may end the sentence too, as in "at 5 p.m. We" and "и т.д. Мы".
+        ends = folded_at(chars, position - 1, table) == ord("m")
+        return goes_on or not (ends or is_in_block(chars, position - 1, CYRILLIC))
+    if letter != codes.UPPER or chars[position - 1] == ord("I"):
+        return False
+    return goes_on or _is_initial(chars, position - 1, ahead, table)
+
+
+@inline
+def _is_initial(chars: np.ndarray, capital: int, ahead: int, table: np.ndarray) -> bool:
+    """Whether a lone capital is part of a name: "John F. Kennedy", but not "in wing B. It"."""
+    previous = capital - 1
+    while class_at(chars, previous - 1, table) <= codes.MARK:
+        previous -= 1
+    length = 0
+    while length < _SHORTEST_SURNAME and class_at(chars, ahead + length, table) <= codes.MARK:
+        length += 1
+    return length == _SHORTEST_SURNAME and class_at(chars, previous, table) != codes.LOWER
+
+
+@helper
+def is_ordinal_period(
+    chars: np.ndarray, position: int, table: np.ndarray, specials: np.ndarray, scratch: np.ndarray
+) -> bool:
+    """Whether the period after a number makes an ordinal of it, as in German "im 3. Stock"."""
+    position, length = skip_blanks(chars, position + 1, table), int64(0)
+    while class_at(chars, position, table) <= codes.MARK:
+        length = append_folded(chars[position], table, scratch, int64(0), length)
+        position += 1
+    return role_of(specials, word_key(scratch, int64(0), length)) & codes.COUNTED > 0
+
+
+@helper
+def is_thai_sentence_break(chars: np.ndarray, position: int, n_tokens: int) -> bool:
+    """Thai has spaces between sentences and list items; a short stretch is taken for an item."""
+    if n_tokens < _SHORTEST_THAI_SENTENCE or not is_in_block(chars, position - 1, THAI):
+        return False
+    for ahead in range(position + 1, position + 1 + _SHORTEST_THAI_SEQUEL):
+        if not is_in_block(chars, ahead, THAI):
+            return False
+    return True
 
 
 @inline

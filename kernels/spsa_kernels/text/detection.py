@@ -1,6 +1,6 @@
 """Votes of a text's words for the languages of one script.
 
-Each language has a column, or lane, and their number is a multiple of 16. `grams` counts the runs
+Each language has a column, or lane, and their number is a multiple of LANE_STEP. `grams` counts the runs
 of one to three letters in each language's listed words, by hash. `listed` is (slots, keys,
 chances): how likely each listed word is to be the next word of a text in each language.
 """
@@ -12,7 +12,7 @@ from spsa_kernels.keys import find_slot
 from spsa_kernels.text import codes
 from spsa_kernels.vectors import load, store
 
-GRAM_BITS = 16
+GRAM_BITS, LANE_STEP = 16, 32
 _EDGE = 32  # A space stands before and after each word.
 _SMOOTHING = np.float32(
     6
@@ -26,8 +26,6 @@ _UNLISTED_WEIGHT = np.float32(0.6)  # Spelling alone is weaker evidence than a l
 _SURE_LEAD = np.float32(14)  # With this lead from listed words, the others are not looked at.
 _CLOSE = np.float32(3)  # A language this near to the best one is a contender.
 _SHORTEST_STRANGE_TEXT, _LEAST_LISTED_SHARE = 10, 0.1
-# What is known of a word.
-_UNREAD, _FOREIGN, _UNLISTED, _VOTED, _LISTED = range(5)
 NO_SCRIPT = -1
 
 
@@ -78,18 +76,21 @@ def main_families(
     found = np.empty(len(offsets) - 1, np.int8)
     totals = np.zeros(len(weights), np.float32)
     for text in range(len(found)):
-        first, mixed = NO_SCRIPT, False
+        present = 0
         for position in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
-            family = families[np.uint64(tokens[position])]
-            mixed |= (family != first) & (min(family, first) != NO_SCRIPT)
-            first = max(first, family)
-        if mixed:
-            totals[:] = 0
+            present |= 1 << (families[np.uint64(tokens[position])] - NO_SCRIPT)
+        present, first = present >> 1, NO_SCRIPT
+        while present >> (first + 1):
+            first += 1
+        if present & (present - 1):
+            for family in range(len(totals)):
+                totals[family] = 0
             for position in range(offsets[text], offsets[text + 1]):
                 family = families[tokens[position]]
                 if family != NO_SCRIPT:
                     totals[family] += weights[family]
-            first = totals.argmax()
+            for family in range(len(totals)):
+                first = family if totals[family] > totals[first] else first
         found[text] = first
     return found
 
@@ -116,71 +117,91 @@ def vote(
     keys, _, letters, letter_offsets = vocabulary
     slots, listed_keys, chances = listed
     languages, head_starts = lanes
-    width = len(head_starts)
-    states = np.zeros(len(keys), np.uint8)
-    votes = np.empty((len(keys), width), np.float32)
+    n_lanes, width = len(languages), len(head_starts)
+    # Each word's row of votes. Row 0 abstains, so that adding up takes no branch.
+    votes = np.empty((len(keys) + 1, width), np.float32)
+    listed_rows, unlisted_rows = np.zeros(len(keys), np.uint32), np.zeros(len(keys), np.uint32)
+    for lane in range(width):
+        votes[0, lane] = 0
+    n_rows = 1
+    for word in range(len(keys)):
+        row = slots[find_slot(slots, listed_keys, keys[word])] if in_family[word] else -1
+        if row >= 0:
+            spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
+            _spelling_chances(spelling, grams, votes[n_rows])
+            for lane in range(width):
+                votes[n_rows, lane] += chances[row, lane]
+            _to_votes(votes[n_rows], n_lanes, np.float32(1))
+            listed_rows[word], n_rows = n_rows, n_rows + 1
     totals = np.empty(width, np.float32)
     for text in texts:
         start, end = offsets[text], offsets[text + 1]
-        step = 1 + (end - start - 1) // _MOST_WORDS
-        for lane in range(width):
-            totals[lane] = head_starts[lane]
-        n_listed = n_unlisted = 0
-        for position in range(start, end, step):
-            word = np.uint64(tokens[np.uint64(position)])
-            if states[word] == _UNREAD:
-                row = slots[find_slot(slots, listed_keys, keys[word])]
-                states[word] = (
-                    _FOREIGN if not in_family[word] else _UNLISTED if row < 0 else _LISTED
-                )
-                if states[word] == _LISTED:
-                    spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
-                    _spelling_chances(spelling, grams, votes[word])
-                    _add(votes[word], chances[row])
-                    _to_votes(votes[word], len(languages), np.float32(1))
-            if states[word] == _LISTED:
-                _add(totals, votes[word])
-                n_listed += 1
-            else:
-                n_unlisted += states[word] != _FOREIGN
-        leader, lead = _leader(totals, len(languages))
-        if n_unlisted and (lead < _SURE_LEAD or n_unlisted > n_listed):
+        step = 1 if end - start <= _MOST_WORDS else 1 + (end - start) // _MOST_WORDS
+        sample = (start, end, step)
+        n_listed, n_words = _add_votes(tokens, sample, listed_rows, in_family, votes, head_starts, totals)
+        leader, lead = _leader(totals)
+        if n_listed < n_words and (lead < _SURE_LEAD or 2 * n_listed < n_words):
             for position in range(start, end, step):
-                word = np.uint64(tokens[np.uint64(position)])
-                if states[word] == _UNLISTED:
+                word = tokens[position]
+                if in_family[word] and not listed_rows[word] and not unlisted_rows[word]:
                     spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
-                    _spelling_chances(spelling, grams, votes[word])
-                    _to_votes(votes[word], len(languages), _UNLISTED_WEIGHT)
-                    states[word] = _VOTED
-                if states[word] == _VOTED:
-                    _add(totals, votes[word])
-            leader, lead = _leader(totals, len(languages))
-        n_words = n_listed + n_unlisted
+                    _spelling_chances(spelling, grams, votes[n_rows])
+                    _to_votes(votes[n_rows], n_lanes, _UNLISTED_WEIGHT)
+                    unlisted_rows[word], n_rows = n_rows, n_rows + 1
+            _add_votes(tokens, sample, unlisted_rows, in_family, votes, totals, totals)
+            leader, lead = _leader(totals)
         is_strange = n_words >= _SHORTEST_STRANGE_TEXT and n_listed < _LEAST_LISTED_SHARE * n_words
         best[text] = unknown if is_strange and lead < _SURE_LEAD else languages[leader]
         contenders[text] = np.uint64(1) << np.uint64(best[text])
         if lead < _CLOSE and not is_strange:
-            for lane in range(len(languages)):
+            for lane in range(n_lanes):
                 if totals[lane] > totals[leader] - _CLOSE:
                     contenders[text] |= np.uint64(1) << np.uint64(languages[lane])
 
 
 @inline
-def _add(totals: np.ndarray, values: np.ndarray) -> None:
-    for lane in range(0, len(totals), 16):
-        store(totals, lane, load(totals, lane) + load(values, lane))
+def _add_votes(
+    tokens: np.ndarray,
+    sample: tuple[int, int, int],
+    rows: np.ndarray,
+    in_family: np.ndarray,
+    votes: np.ndarray,
+    before: np.ndarray,
+    totals: np.ndarray,
+) -> tuple[int, int]:
+    """Set `totals` to `before` plus some tokens' votes; return how many voted and how many could."""
+    start, end, step = sample
+    width, n_voted, n_words = len(totals), 0, 0
+    for lane in range(0, width, LANE_STEP):
+        low, high = load(before, lane), load(before, lane + 16)
+        position, n_voted, n_words = start, 0, 0
+        while position < end:
+            word = np.uint64(tokens[np.uint64(position)])
+            place = int64(rows[word]) * width + lane
+            low, high = low + load(votes, place), high + load(votes, place + 16)
+            n_voted, n_words = n_voted + (rows[word] > 0), n_words + in_family[word]
+            position += step
+        store(totals, lane, low)
+        store(totals, lane + 16, high)
+    return n_voted, n_words
 
 
 @inline
-def _leader(totals: np.ndarray, n_lanes: int) -> tuple[int, np.float32]:
+def _leader(totals: np.ndarray) -> tuple[int, float]:
     """The lane with the most votes, and by how many it leads."""
-    leader, first, second = 0, totals[0], np.float32(-1e9)
-    for lane in range(1, n_lanes):
-        total = totals[np.uint64(lane)]
-        second = max(second, min(first, total))
-        leader = lane if total > first else leader
-        first = max(first, total)
-    return leader, first - second
+    # A total in sixteenths of a bit and its lane make one integer, whose maximum vectorises.
+    first = second = np.int32(-(2**31))
+    for lane in range(np.uint64(len(totals))):
+        first = max(first, _ranked(totals[lane], lane))
+    for lane in range(np.uint64(len(totals))):
+        rank = _ranked(totals[lane], lane)
+        second = max(second, rank if rank != first else np.int32(-(2**31)))
+    return 255 - (first & 255), ((first >> 8) - (second >> 8)) / 16
+
+
+@inline
+def _ranked(total: np.float32, lane: np.uint64) -> np.int32:
+    return np.int32(np.int32(total * np.float32(16)) * 256 + 255 - np.int32(lane))
 
 
 @inline

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from spsa_kernels.jit import inline, int64, kernel
+from spsa_kernels.jit import helper, inline, int64, kernel
 from spsa_kernels.text import codes, roles
 from spsa_kernels.text import patterns as layout
 from spsa_kernels.text.patterns import find_pattern
-from spsa_kernels.text.variants import END, NEGATED, START, WORD, is_negating_suffix
+from spsa_kernels.text.variants import END, NEGATED, START, STEMMED, WORD, is_negating_suffix
 
 # The match that accounts for most of a word's letters wins. Each letter counts this much, and the
 # bonuses settle ties: the word as written, then an exact spelling, then a beginning, then a stem.
@@ -26,7 +26,7 @@ def match_words(
     longest: np.ndarray,
     table: np.ndarray,
 ) -> np.ndarray:
-    """(V, WORD_COLUMNS) what a pack says of each word. `stem_lines` has a line per variant."""
+    """(V, WORD_COLUMNS) what a pack says of each word. `stem_lines` has the STEMMED variants."""
     words = np.zeros((len(kinds), layout.WORD_COLUMNS), np.int32)
     best = np.empty(_N_BEST, np.int64)
     variant = stem_start = int64(0)
@@ -35,14 +35,14 @@ def match_words(
         for column in range(_N_BEST):
             best[column] = 0
         while variant < len(variants) and variants[variant, WORD] == word:
-            stem_end = stem_start
-            while stem_end < len(stem_lines) and stem_lines[stem_end] != _LINE_BREAK:
+            stem_end, is_stemmed = stem_start, variants[variant, STEMMED]
+            while is_stemmed and stem_lines[stem_end] != _LINE_BREAK:
                 stem_end += 1
             spelling = letters[variants[variant, START] : variants[variant, END]]
             stem = stem_lines[stem_start:stem_end]
             negated = variants[variant, NEGATED] > 0
             _try_variant(spelling, stem, negated, variant == first, patterns, longest, found, best)
-            variant, stem_start = variant + 1, stem_end + 1
+            variant, stem_start = variant + 1, stem_end + is_stemmed
         spelling = letters[variants[first, START] : variants[first, END]]
         _settle(spelling, patterns, longest, found, best)
         if kinds[word] == codes.PUNCTUATION:
@@ -52,7 +52,7 @@ def match_words(
     return words
 
 
-@inline
+@helper
 def _try_variant(
     spelling: np.ndarray,
     stem: np.ndarray,
@@ -80,7 +80,7 @@ def _try_variant(
         _note(stemmed, layout.STEM, _LETTER * len(stem), denied, patterns[2], found, best)
 
 
-@inline
+@helper
 def _is_negated_after(
     spelling: np.ndarray, length: int, patterns: tuple[np.ndarray, ...], longest: np.ndarray
 ) -> bool:
@@ -92,7 +92,7 @@ def _is_negated_after(
     return False
 
 
-@inline
+@helper
 def _note(
     pattern: int,
     kind: int,
@@ -108,7 +108,7 @@ def _note(
         found[layout.ENTRY] = listed[layout.ENTRY]
         best[_OPINION_FIT], best[_OPINION_KIND], best[_OPINION_NEGATED] = fit, kind, negated
     if listed[layout.ROLES] and fit > best[_ROLE_FIT]:
-        found[layout.ROLES] = found[layout.ROLES] & ~roles.ALL | listed[layout.ROLES]
+        found[layout.ROLES] = listed[layout.ROLES]
         best[_ROLE_FIT], best[_ROLE_NEGATED] = fit, negated
     if listed[layout.IN_PHRASE]:
         end = layout.FIRST_MATCHED + found[layout.N_MATCHED]
@@ -118,10 +118,11 @@ def _note(
         if end < layout.WORD_COLUMNS:
             found[end] = 2 * pattern + negated
             found[layout.N_MATCHED] += 1
-            found[layout.ROLES] |= layout.STARTS_PHRASE * listed[layout.CONTINUES]
+            found[layout.FOLLOWERS] |= listed[layout.FOLLOWERS]
+            found[layout.SIGNATURE] |= listed[layout.SIGNATURE]
 
 
-@inline
+@helper
 def _settle(
     spelling: np.ndarray,
     patterns: tuple[np.ndarray, ...],
@@ -137,7 +138,7 @@ def _settle(
         if found[layout.ROLES] & blockers:
             found[layout.ENTRY] = 0
     elif best[_ROLE_FIT] < best[_OPINION_FIT] - _AS_WRITTEN - _EXACT:
-        found[layout.ROLES] &= ~roles.ALL
+        found[layout.ROLES] = 0
     if found[layout.ENTRY]:
         negated = best[_OPINION_NEGATED] > 0
     elif best[_ROLE_FIT]:

@@ -7,7 +7,7 @@ the phrases after them. `found` is (entries, roles, lengths, negated), each with
 
 import numpy as np
 
-from spsa_kernels.jit import inline, int64, kernel
+from spsa_kernels.jit import helper, inline, int64, kernel
 from spsa_kernels.keys import find_slot
 from spsa_kernels.text import patterns as layout
 from spsa_kernels.text import roles
@@ -15,7 +15,7 @@ from spsa_kernels.text.negation import REACH
 
 # How many partial phrases are followed at once. Each is a node, doubled, plus 1 if it is negated.
 MOST_PARTIAL = 16
-# A negator's reach counts in words. An unlisted character of a script without spaces is part of one.
+# A negator's reach counts in words. An unlisted character without spaces is half a word.
 _WORD, _CHARACTER = 2, 1
 _BACKWARD_REACH = 2
 _LONGEST_MATCH = 255
@@ -59,13 +59,13 @@ def match_run(
     while position < end:
         at = np.uint64(position)
         word = np.uint64(tokens[at])
+        following = np.uint64(tokens[np.uint64(min(position + 1, end - 1))])
         entry, bits = int64(words[word, layout.ENTRY]), int64(words[word, layout.ROLES])
         length = int64(1)
         if bits & layout.UNSPACED:
             entry, bits, length = _unspaced_match(tokens, position, end, words, phrases, partial)
-        elif bits & layout.STARTS_PHRASE and position + 1 < end:
-            if words[np.uint64(tokens[at + np.uint64(1)]), layout.N_MATCHED]:
-                entry, bits, length = _longest_match(tokens, position, end, words, phrases, partial)
+        elif words[word, layout.FOLLOWERS] & words[following, layout.SIGNATURE]:
+            entry, bits, length = _longest_match(tokens, position, end, words, phrases, partial)
         entries[at], token_roles[at], lengths[at] = entry, bits & roles.ALL, length
         negated[at] = False
         for inside in range(position + 1, position + length):
@@ -86,7 +86,7 @@ def _can_part(tokens: np.ndarray, position: int, end: int, words: np.ndarray) ->
     return not (after & layout.UNSPACED and (binds or before & after & layout.KATAKANA))
 
 
-@inline
+@helper
 def _longest_match(
     tokens: np.ndarray,
     position: int,
@@ -107,6 +107,8 @@ def _longest_match(
     for following in range(position + 1, end):
         word, n_new = tokens[following], 0
         for place in range(old, old + count):
+            if not table[partial[place] >> 1, layout.FOLLOWERS] & words[word, layout.SIGNATURE]:
+                continue
             for column in range(words[word, layout.N_MATCHED]):
                 matched = words[word, layout.FIRST_MATCHED + column]
                 key = np.uint64(partial[place] >> 1 << 32 | matched >> 1)
@@ -114,7 +116,7 @@ def _longest_match(
                 if phrase < 0:
                     continue
                 node, negates = n_patterns + phrase, (partial[place] | matched) & 1
-                if table[node, layout.CONTINUES] and n_new < MOST_PARTIAL:
+                if table[node, layout.FOLLOWERS] and n_new < MOST_PARTIAL:
                     partial[new + n_new] = 2 * node + negates
                     n_new += 1
                 is_listed = table[node, layout.ENTRY] or table[node, layout.ROLES]
@@ -131,7 +133,7 @@ def _longest_match(
     return entry, bits, length
 
 
-@inline
+@helper
 def _whole_match(
     tokens: np.ndarray,
     position: int,
@@ -147,7 +149,7 @@ def _whole_match(
     return entry, bits, length
 
 
-@inline
+@helper
 def _unspaced_match(
     tokens: np.ndarray,
     position: int,
@@ -156,20 +158,20 @@ def _unspaced_match(
     phrases: tuple[np.ndarray, ...],
     partial: np.ndarray,
 ) -> tuple[int, int, int]:
-    """The longest match, unless it is a function word that would cut into an opinion."""
+    """The longest match, unless that would take the first character of a longer opinion."""
     entry, bits, length = _whole_match(tokens, position, end, words, phrases, partial)
-    # 不大方 is 不 and 大方, though 不大 is listed too.
+    # 很热情 is 很 and 热情, and 不大方 is 不 and 大方, though 很热 and 不大 are listed too.
     last = position + length - 1
-    if length > 1 and not entry and bits & roles.FUNCTION_WORD:
+    if length > 1 and last + 1 < end and _can_part(tokens, last, end, words):
         inner, _, reach = _whole_match(tokens, last, end, words, phrases, partial)
-        if inner and reach > 1 and _can_part(tokens, last, end, words):
+        if inner and reach > _whole_match(tokens, last + 1, end, words, phrases, partial)[2]:
             shorter = _whole_match(tokens, position, last, words, phrases, partial)
-            if shorter[2] == length - 1 and shorter[1] & roles.ALL:
+            if shorter[2] == length - 1 and shorter[1] & roles.FUNCTION_WORD:
                 return shorter
     return entry, bits, length
 
 
-@inline
+@helper
 def _mark_negated(
     tokens: np.ndarray, start: int, end: int, words: np.ndarray, found: tuple[np.ndarray, ...]
 ) -> None:

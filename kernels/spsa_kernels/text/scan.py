@@ -3,17 +3,21 @@
 import numpy as np
 
 from spsa_kernels.jit import inline, int64, kernel
-from spsa_kernels.keys import word_key
+from spsa_kernels.keys import KEY_START, extend_key, mix, word_key
 from spsa_kernels.text import codes
 from spsa_kernels.text.boundaries import (
     is_abbreviation_period,
+    is_ordinal_period,
+    is_thai_sentence_break,
     is_wrapped_line,
     list_marker_length,
     read_stops,
     skip_blanks,
 )
 from spsa_kernels.text.words import (
+    DEVANAGARI,
     append_folded,
+    is_in_block,
     class_at,
     emoticon_length,
     folded_at,
@@ -93,12 +97,18 @@ def _scan_text(
     n_tokens: int,
     n_sentences: int,
 ) -> tuple[int, int]:
-    keys, _, spans, letters, letter_offsets = tokens
+    keys, kinds, spans, letters, letter_offsets = tokens
     sentence_offsets, sentence_spans = sentences
     state = _NOT_STARTED
     position = line_start = int64(0)
     opener = -1  # Where a quote or bracket ahead of the next sentence's first word stands.
     while position < len(chars):
+        if state == _OPEN:
+            position, count = _emit_plain_words(chars, position, tokens, n_tokens)
+            if count > n_tokens:
+                n_tokens, sentence_spans[n_sentences - 1, 1] = count, position
+            if position == len(chars):
+                break
         char_class = class_at(chars, position, table)
         start = letter_offsets[n_tokens]
         end = position + 1
@@ -107,6 +117,9 @@ def _scan_text(
             attached = state != _NOT_STARTED and sentence_spans[n_sentences - 1, 1] == position
             if attached and char_class != codes.SPACE:
                 sentence_spans[n_sentences - 1, 1] = end
+            elif attached and chars[position - 1] > 127:
+                length = n_tokens - sentence_offsets[n_sentences - 1]
+                state = _STOPPED if is_thai_sentence_break(chars, position, length) else state
             position = end
             continue
         if char_class == codes.NEWLINE or char_class == codes.PARAGRAPH:
@@ -145,15 +158,23 @@ def _scan_text(
                 after_word = spans[n_tokens - 1, 1] == position and end == position + 1
                 if after_word and char_class == codes.PERIOD:
                     role = role_of(specials, keys[n_tokens - 1])
-                    silent = is_abbreviation_period(chars, position, table, role)
+                    silent = is_abbreviation_period(chars, position, table, role) or (
+                        kinds[n_tokens - 1] == codes.NUMBER
+                        and is_ordinal_period(chars, position, table, specials, letters[start + 1 :])
+                    )
                 else:
-                    hyphen = after_word and letters[start] == ord("-")
+                    # "Wi-Fi" and "A/C" are two words in a row.
+                    joins = after_word and (letters[start] == ord("-") or letters[start] == ord("/"))
                     silent = char_class == codes.APOSTROPHE or (
-                        hyphen and class_at(chars, end, table) <= codes.DIGIT
+                        joins and class_at(chars, end, table) <= codes.DIGIT
                     )
                 if silent:
                     sentence_spans[n_sentences - 1, 1] = position = end
                     continue
+                if chars[position] == ord("|") and is_in_block(
+                    chars, spans[n_tokens - 1, 1] - 1, DEVANAGARI
+                ):
+                    letters[start], stops = ord("."), True  # Typed for the Hindi full stop.
                 if letters[start] == ord(":"):
                     item = skip_blanks(chars, end, table)
                     stops = folded_at(chars, item, table) == ord("1") and (
@@ -172,6 +193,36 @@ def _scan_text(
         if stops:
             state = _STOPPED
     return n_tokens, n_sentences
+
+
+@inline
+def _emit_plain_words(
+    chars: np.ndarray, position: int, tokens: tuple[np.ndarray, ...], n_tokens: int
+) -> tuple[int, int]:
+    """A short cut for lower-case ASCII words between spaces, which most tokens are."""
+    keys, kinds, spans, letters, letter_offsets = tokens
+    one, size = np.uint64(1), np.uint64(len(chars))
+    at, count = np.uint64(position), np.uint64(n_tokens)
+    spelled = np.uint64(letter_offsets[count])
+    while at < size and chars[at] == ord(" "):
+        end, letters_end, key = at + one, spelled, KEY_START
+        while end < size and np.uint32(chars[end] - ord("a")) < 26:
+            letters[letters_end], key = chars[end], extend_key(key, chars[end])
+            end, letters_end = end + one, letters_end + one
+        if end == at + one or end + np.uint64(2) >= size:
+            break
+        # "Wasnt", "cannot" and "was n't" are for `read_word` and `_emit`.
+        before = chars[end - np.uint64(2)]
+        is_not = (chars[end - one] == ord("t")) & ((before == ord("n")) | (before == ord("o")))
+        precedes_not = (chars[end + one] | 32 == ord("n")) | (chars[end + one] > 127)
+        precedes_not &= np.uint32(chars[end + np.uint64(2)] - ord("a")) >= 26
+        if (chars[end] != ord(" ")) | is_not | precedes_not:
+            break
+        keys[count], kinds[count] = mix(key), codes.WORD
+        spans[count, 0], spans[count, 1] = at + one, end
+        at, spelled, count = end, letters_end, count + one
+        letter_offsets[count] = spelled
+    return int64(at), int64(count)
 
 
 @inline
@@ -219,7 +270,7 @@ def _emit(
     if letters_end - start >= 4 and letters[letters_end - 1] == ord("t"):
         before = letters[letters_end - 2]
         row = special_row(specials, key) if before == ord("n") or before == ord("o") else 0
-        if specials[row, codes.ROLE] == codes.CONTRACTION:
+        if int64(specials[row, codes.ROLE]) & codes.CONTRACTION:
             cut = end - 1
             while cut > position + 1 and chars[cut] | 32 != ord("n"):
                 cut -= 1

@@ -5,13 +5,15 @@
 
 import numpy as np
 
-from spsa_kernels.jit import inline, int64, kernel
+from spsa_kernels.jit import helper, inline, int64, kernel
 from spsa_kernels.text import codes, roles
 from spsa_kernels.text import patterns as layout
 from spsa_kernels.text.patterns import find_pattern
 
-# Columns of a variant: its word, its place in the letters, and whether a negating affix was cut.
-WORD, START, END, NEGATED, VARIANT_COLUMNS = range(5)
+# Columns of a variant: its word, its place in the letters, whether a negating affix was cut, and
+# whether it goes to the stemmer.
+WORD, START, END, NEGATED, STEMMED, VARIANT_COLUMNS = range(6)
+SHORTEST_HEAD, LONGEST_HEAD = 2, 6
 _MOST_VARIANTS = 24
 _LONGEST_WORD = 48  # Longer tokens are links or noise, and are matched as they are.
 _SHORTEST_MISACCENTED = 5  # Shorter words that differ by an accent are usually different words.
@@ -52,10 +54,36 @@ def spell_variants(
         _write(spelling, letters, n_letters, own[0], False)
         count = _vary(letters, own, patterns, longest, table, loose_accents)
         for variant in range(count):
-            own[variant, WORD] = word
+            own[variant, WORD], own[variant, STEMMED] = word, False
         n_variants, n_letters = n_variants + count, int64(own[count - 1, END]) + 1
         word, start = word + 1, end + 1
     return letters[:n_letters], variants[:n_variants]
+
+
+@kernel
+def choose_for_stemming(
+    letters: np.ndarray,
+    variants: np.ndarray,
+    patterns: tuple[np.ndarray, ...],
+    longest: np.ndarray,
+    table: np.ndarray,
+) -> np.ndarray:
+    """Mark the variants that have a listed head, or all if there are no heads; give their lines."""
+    lines = np.empty(len(letters), np.uint32)
+    head = np.empty(LONGEST_HEAD, np.uint32)
+    n_letters = 0
+    for variant in variants:
+        start, end = variant[START], variant[END]
+        chosen = longest[layout.HEAD] == 0 or end - start < SHORTEST_HEAD
+        for length in range(1, min(end - start, longest[layout.HEAD]) + 1):
+            head[length - 1] = table[letters[start + length - 1], codes.BARE]
+            chosen = chosen or find_pattern(patterns, layout.HEAD, head, int64(0), length) >= 0
+        if chosen and end - start <= _LONGEST_WORD:
+            variant[STEMMED] = True
+            for position in range(start, end + 1):
+                lines[n_letters] = letters[position]
+                n_letters += 1
+    return lines[:n_letters]
 
 
 @inline
@@ -68,7 +96,7 @@ def _write(
     variant[START], variant[END], variant[NEGATED] = start, start + len(spelling), negated
 
 
-@inline
+@helper
 def _vary(
     letters: np.ndarray,
     own: np.ndarray,
@@ -112,7 +140,7 @@ def _vary(
     return count
 
 
-@inline
+@helper
 def _add_unstretched(
     word: np.ndarray, kept: int, letters: np.ndarray, own: np.ndarray, count: int
 ) -> int:
@@ -131,7 +159,7 @@ def _add_unstretched(
     return count + (end - start < len(word))
 
 
-@inline
+@helper
 def _add_stripped(
     variant: int,
     at_end: bool,

@@ -10,8 +10,10 @@ from spsa_kernels.jit import inline, int64
 from spsa_kernels.keys import word_key
 from spsa_kernels.text import codes
 
+CYRILLIC, DEVANAGARI, THAI = 0x400, 0x900, 0xE00
 _LONGEST_HOST = 64
 _DEEPEST_MARK_STACK = 8
+_DOT_ABOVE = 0x307
 
 
 @inline
@@ -27,6 +29,12 @@ def folded_at(chars: np.ndarray, position: int, table: np.ndarray) -> int:
     if np.uint64(position) >= np.uint64(len(chars)):
         return 0
     return int64(table[chars[np.uint64(position)], codes.FOLDED])
+
+
+@inline
+def is_in_block(chars: np.ndarray, position: int, block: int) -> bool:
+    """Whether a character is among the 128 from `block` on."""
+    return 0 <= position < len(chars) and block <= chars[position] < block + 128
 
 
 @inline
@@ -54,6 +62,8 @@ def append_folded(char: int, table: np.ndarray, letters: np.ndarray, start: int,
         letter = table[char, column]
         if letter == 0:
             break
+        if letter == _DOT_ABOVE and end > start and letters[end - 1] == ord("i"):
+            continue  # Turkish İ is a capital i, and i has its dot already.
         place = end
         rank = table[letter, codes.COMBINING]
         floor = max(start, end - _DEEPEST_MARK_STACK)
@@ -141,7 +151,7 @@ def _joined_until(
     dotted = char == ord(".") and following <= codes.DIGIT
     if not (dotted or char == ord("@") or folded_at(chars, position + 1, table) == ord("/")):
         return position
-    if end - start <= 5 and role_of(specials, word_key(letters, start, end)) == codes.LINK_START:
+    if end - start <= 5 and role_of(specials, word_key(letters, start, end)) & codes.LINK_START:
         return _link_end(chars, position, table)
     if following > codes.DIGIT:
         return position
@@ -185,14 +195,20 @@ def _host_end(
             position += 1
         if length == 0:
             break
-        if role_of(specials, word_key(letters, scratch, scratch + length)) == codes.DOMAIN:
+        if role_of(specials, word_key(letters, scratch, scratch + length)) & codes.DOMAIN:
             host_end = position
     return host_end
 
 
 @inline
 def emoticon_length(chars: np.ndarray, position: int, table: np.ndarray) -> int:
-    """2 or 3 for a face such as :) ;-) or :D at `position`, else 0."""
+    """The length of a face such as :) ;-) or :D at `position`, else 0."""
+    bracket = chars[position]
+    if (bracket == ord(")") or bracket == ord("(")) and is_in_block(chars, position - 1, CYRILLIC):
+        length = 1  # After a Cyrillic word, two or more brackets are a face without eyes.
+        while folded_at(chars, position + length, table) == bracket:
+            length += 1
+        return length if length > 1 else 0
     if chars[position] != ord(":") and chars[position] != ord(";"):
         return 0
     length = 3 if folded_at(chars, position + 1, table) == ord("-") else 2
