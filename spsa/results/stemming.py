@@ -7,7 +7,7 @@ import Stemmer
 from spsa.results.languages import detect_language
 from spsa.results.word_forms import SHORTEST_BASE, WordForms
 from spsa.text.corpus import Corpus
-from spsa.text.special_words import CONTRACTIONS
+from spsa.text.special_words import contractions
 
 _MOST_HYPHENATED = 3000  # The report carries them all.
 
@@ -18,7 +18,7 @@ def learn_word_forms(texts: pl.Series, corpus: Corpus, languages: np.ndarray) ->
     examples = sorted(language.examples)
     stems = Stemmer.Stemmer(language.stemmer, 0).stemWords(words + examples)
     endings = _endings(words + examples, stems)
-    return WordForms(words, stems[: len(words)], endings, CONTRACTIONS, _hyphenated(texts, words))
+    return WordForms(words, stems[: len(words)], endings, contractions(), _hyphenated(texts, words))
 
 
 def _endings(words: list[str], stems: list[str]) -> dict[str, dict[str, int]]:

@@ -35,7 +35,7 @@ _BY_HAND = [
     (";؛", codes.OTHER_PUNCTUATION, ";"),
     ("%&", codes.SIGN, ""),
     ("ﾞﾟ", codes.MARK, ""),
-    # Arabic vowel marks and the tatweel, which only stretches a word, belong to it and spell nothing.
+    # Arabic vowel marks and the tatweel, which stretches a word, belong to it and spell nothing.
     ("".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])), codes.MARK, "\0"),
 ]
 _OVERRIDES = {char: (kind, fold) for chars, kind, fold in _BY_HAND for char in chars}

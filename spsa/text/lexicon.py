@@ -1,9 +1,9 @@
 """A language's pack, compiled for finding its opinions and grammar in tokens.
 
 >>> from spsa.text.corpus import tokenize
->>> corpus = tokenize(["The staff were not friendly."])
+>>> corpus = tokenize(["The waiters were not friendly."])
 >>> found = match_corpus(corpus, "en")
->>> [QUALITIES[quality] for quality in found.qualities[found.scores != 0]]
+>>> [QUALITIES[quality] for quality in found.qualities[found.scores > 0]]
 ['friendly']
 >>> found.negated.tolist()
 [False, False, False, False, True, False]

@@ -51,7 +51,7 @@ _AFFIX_LISTS = {
     ("negation", "suffixes"): layout.NEGATING_SUFFIX,
 }
 
-# Heads are of no use with a stemmer that changes the start of more words than this, as Arabic's does.
+# Heads are of no use if the stemmer changes the start of more words than this, as Arabic's does.
 _MOST_CHANGED_HEADS = 0.01
 
 Pattern = tuple[int, str]  # Its kind and its letters.
@@ -128,7 +128,9 @@ def _unaccented_all(words: list[str]) -> list[str]:
 
 def _heads(words: list[str], stems: list[str]) -> set[str]:
     """How the words that have these stems begin. A stem's last letter may not be the word's."""
-    heads = [stem[: max(len(stem) - 1, SHORTEST_HEAD)][:LONGEST_HEAD] for stem in _unaccented_all(stems)]
+    heads = [
+        stem[: max(len(stem) - 1, SHORTEST_HEAD)][:LONGEST_HEAD] for stem in _unaccented_all(stems)
+    ]
     kept = sum(map(str.startswith, _unaccented_all(words), heads))
     return set(heads) if kept >= (1 - _MOST_CHANGED_HEADS) * len(words) else set()
 
@@ -218,7 +220,11 @@ class _Trie:
         longest = np.zeros(layout.N_KINDS, np.int64)
         np.maximum.at(longest, kinds.astype(np.int64), np.diff(offsets))
         sieve = layout.build_sieve(kinds, letters, offsets)
-        return (patterns.slots, patterns.keys, table, sieve), (phrases.slots, phrases.keys, table), longest
+        return (
+            (patterns.slots, patterns.keys, table, sieve),
+            (phrases.slots, phrases.keys, table),
+            longest,
+        )
 
 
 def _ragged(words: list[str]) -> tuple[np.ndarray, np.ndarray]:

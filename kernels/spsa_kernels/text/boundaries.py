@@ -5,7 +5,15 @@ import numpy as np
 from spsa_kernels.jit import helper, inline, int64
 from spsa_kernels.keys import word_key
 from spsa_kernels.text import codes
-from spsa_kernels.text.words import CYRILLIC, THAI, append_folded, class_at, folded_at, is_in_block, role_of
+from spsa_kernels.text.words import (
+    CYRILLIC,
+    THAI,
+    append_folded,
+    class_at,
+    folded_at,
+    is_in_block,
+    role_of,
+)
 
 _SHORTEST_WRAPPED_LINE = 60
 _SHORTEST_SURNAME = 4  # Shorter words after an initial are nearly all "It", "We" or "The".

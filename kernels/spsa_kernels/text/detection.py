@@ -1,7 +1,7 @@
 """Votes of a text's words for the languages of one script.
 
-Each language has a column, or lane, and their number is a multiple of LANE_STEP. `grams` counts the runs
-of one to three letters in each language's listed words, by hash. `listed` is (slots, keys,
+Each language has a column, or lane, and their number is a multiple of LANE_STEP. `grams` counts the
+runs of one to three letters in each language's listed words, by hash. `listed` is (slots, keys,
 chances): how likely each listed word is to be the next word of a text in each language.
 """
 
@@ -138,7 +138,9 @@ def vote(
         start, end = offsets[text], offsets[text + 1]
         step = 1 if end - start <= _MOST_WORDS else 1 + (end - start) // _MOST_WORDS
         sample = (start, end, step)
-        n_listed, n_words = _add_votes(tokens, sample, listed_rows, in_family, votes, head_starts, totals)
+        n_listed, n_words = _add_votes(
+            tokens, sample, listed_rows, in_family, votes, head_starts, totals
+        )
         leader, lead = _leader(totals)
         if n_listed < n_words and (lead < _SURE_LEAD or 2 * n_listed < n_words):
             for position in range(start, end, step):
@@ -169,7 +171,7 @@ def _add_votes(
     before: np.ndarray,
     totals: np.ndarray,
 ) -> tuple[int, int]:
-    """Set `totals` to `before` plus some tokens' votes; return how many voted and how many could."""
+    """Set `totals` to `before` plus some tokens' votes; count the voters and the words."""
     start, end, step = sample
     width, n_voted, n_words = len(totals), 0, 0
     for lane in range(0, width, LANE_STEP):

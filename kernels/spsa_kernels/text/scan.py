@@ -17,10 +17,10 @@ from spsa_kernels.text.boundaries import (
 from spsa_kernels.text.words import (
     DEVANAGARI,
     append_folded,
-    is_in_block,
     class_at,
     emoticon_length,
     folded_at,
+    is_in_block,
     read_word,
     role_of,
     special_row,
@@ -160,11 +160,15 @@ def _scan_text(
                     role = role_of(specials, keys[n_tokens - 1])
                     silent = is_abbreviation_period(chars, position, table, role) or (
                         kinds[n_tokens - 1] == codes.NUMBER
-                        and is_ordinal_period(chars, position, table, specials, letters[start + 1 :])
+                        and is_ordinal_period(
+                            chars, position, table, specials, letters[start + 1 :]
+                        )
                     )
                 else:
                     # "Wi-Fi" and "A/C" are two words in a row.
-                    joins = after_word and (letters[start] == ord("-") or letters[start] == ord("/"))
+                    joins = after_word and (
+                        letters[start] == ord("-") or letters[start] == ord("/")
+                    )
                     silent = char_class == codes.APOSTROPHE or (
                         joins and class_at(chars, end, table) <= codes.DIGIT
                     )
