@@ -7,7 +7,6 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from spsa.cli import app
-from tests.evaluation.test_terminal import labelling
 
 _PINNED = Path(__file__).with_name("programs.txt").read_text(encoding="utf-8")
 _, *_parts = re.split(r"^==> (.+) \(\w+\)\n", _PINNED, flags=re.MULTILINE)
@@ -52,6 +51,8 @@ def value_of(program, start, variables):
 
 
 def _label_on_a_terminal(folder):
+    from tests.evaluation.test_terminal import labelling  # Skips the test on Windows.
+
     with labelling(folder) as terminal:
         for number in range(N_ANSWERS):
             terminal.answer(b"%d" % (1 + number % 3))

@@ -1,4 +1,4 @@
-"""Sparse counts of what occurs near each word, and of what occurs in each passage."""
+"""Sparse counts of what occurs near each word, and of what occurs in each text."""
 
 import numpy as np
 
@@ -91,7 +91,7 @@ def count_contexts(
 def distinct_features(
     tokens: np.ndarray, negated: np.ndarray, offsets: np.ndarray, row_of: np.ndarray, n_rows: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each passage's distinct features as CSR columns and offsets, and every feature's count.
+    """Each text's distinct features as CSR columns and offsets, and every feature's count.
 
     A feature is a word's row, plus `n_rows` where the word is negated.
     """
@@ -100,14 +100,14 @@ def distinct_features(
     counts = np.zeros(2 * n_rows, np.int64)
     seen_until = np.zeros(2 * n_rows, np.int32)
     size = 0
-    for passage in range(len(offsets) - 1):
-        for position in range(offsets[passage], offsets[passage + 1]):
+    for text in range(len(offsets) - 1):
+        for position in range(offsets[text], offsets[text + 1]):
             row = row_of[tokens[position]]
             if row >= 0:
                 feature = row + n_rows * negated[position]
                 features[size] = feature
-                size += seen_until[feature] <= passage
-                seen_until[feature] = passage + 1
+                size += seen_until[feature] <= text
+                seen_until[feature] = text + 1
                 counts[feature] += 1
-        feature_offsets[passage + 1] = size
+        feature_offsets[text + 1] = size
     return features[:size], feature_offsets, counts
