@@ -5,12 +5,22 @@ from typing import Annotated, Any
 
 import typer
 
-from spsa.cli.options import JobsOption, LabelsOption, SeedOption, with_read_options
+from spsa.cli.options import (
+    JobsOption,
+    LabelsOption,
+    SeedOption,
+    SinceOption,
+    SplitOption,
+    UntilOption,
+    WordListOption,
+    with_read_options,
+)
 from spsa.cli.terminal import printable, say
-from spsa.core.phrasing import counted
 from spsa.tables.options import ReadOptions
 
-_TOPICS_PRINTED = 6
+
+def _names_option(flag: str, help_text: str) -> typer.models.OptionInfo:
+    return typer.Option(flag, metavar="NAME", help=f"{help_text} Repeatable.")
 
 
 @with_read_options()
@@ -25,6 +35,26 @@ def command(
     model: Annotated[
         Path | None, typer.Option("--model", help="Use this saved model in place of training.")
     ] = None,
+    word_lists: WordListOption = None,
+    language: Annotated[
+        str | None,
+        typer.Option(
+            "--language", metavar="CODE", help="The language of every review, such as fr."
+        ),
+    ] = None,
+    filter_columns: Annotated[
+        list[str] | None, _names_option("--filter-column", "A column to filter the results by.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, _names_option("--keep", "A column to copy into the tables.")
+    ] = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    split: SplitOption = None,
+    period: Annotated[
+        str | None,
+        typer.Option("--period", metavar="UNIT", help="day, week, month, quarter or year."),
+    ] = None,
     title: Annotated[str | None, typer.Option("--title", help="A heading for the report.")] = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
@@ -37,6 +67,14 @@ def command(
         out,
         labels=labels,
         model=model,
+        word_lists=word_lists,
+        language=language,
+        filter_columns=filter_columns or (),
+        keep=keep or (),
+        since=since,
+        until=until,
+        split=split,
+        period=period,
         title=title,
         seed=seed,
         n_jobs=jobs,
@@ -47,17 +85,9 @@ def command(
     print(printable(f"\nOpen {analysis.report_path} in a browser."))
 
 
-def print_findings(summary: dict[str, Any]) -> None:
-    overall = summary["overall"]
-    shares, n_sentences = overall["shares"], sum(summary["sentences"].values())
-    print(f"\n{counted(overall['reviews'], 'review')}, {counted(n_sentences, 'sentence')}.")
-    if shares:
-        parts = [f"{shares[c]['share']:.0%} {c}" for c in ("negative", "neutral", "positive")]
-        print(f"Of the {shares['reviews']:,} that could be read: {', '.join(parts)}.")
-    else:
-        print(overall["withheld"])
-    for title, key in [("Top complaints:", "complaints"), ("Top praise:", "praise")]:
-        if names := [topic["topic"] for topic in summary[key][:_TOPICS_PRINTED]]:
-            print(printable(f"{title:<15} {', '.join(names)}"))
-    if summary["evaluation"]:
-        print(printable(summary["evaluation"]["verdicts"][0]))
+def print_findings(figures: dict[str, Any]) -> None:
+    from spsa.results.headlines import headlines
+
+    print(printable("\n".join(["", *headlines(figures)])))
+    if figures.get("evaluation"):
+        print(printable(f"\n{figures['evaluation']['verdicts'][0]}"))

@@ -26,6 +26,18 @@ SchedulerOption = Annotated[
 JobsOption = Annotated[
     int | None, typer.Option("--jobs", metavar="N", help="Threads to use; every core if left out.")
 ]
+SinceOption = Annotated[
+    str | None,
+    typer.Option("--since", metavar="DATE", help="From this day, month or year on: 2024-03-15."),
+]
+UntilOption = Annotated[
+    str | None,
+    typer.Option("--until", metavar="DATE", help="Up to and including this day, month or year."),
+]
+SplitOption = Annotated[
+    str | None,
+    typer.Option("--split", metavar="DATE", help="Compare before this date with from it on."),
+]
 LabelsOption = Annotated[
     Path | None,
     typer.Option(

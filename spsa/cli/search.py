@@ -3,72 +3,104 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from spsa.cli.analyze import print_findings
+from spsa.cli.options import SinceOption, SplitOption, UntilOption
 from spsa.cli.terminal import printable
+from spsa.core.errors import InputError
 
 if TYPE_CHECKING:
     from spsa.results.quotes import Quote
     from spsa.results.search import Comparison, SearchResult
-    from spsa.results.shares import Shares
+    from spsa.results.shares import Share, Shares
 
 _CLASSES = ("negative", "neutral", "positive")
 _BAR_WIDTH = 20
 _GROUPS_PRINTED = 10
 
 
-def _date_option(flag: str, help_text: str) -> typer.models.OptionInfo:
-    return typer.Option(flag, metavar="DATE", help=help_text)
-
-
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `spsa analyze` wrote.")],
     query: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
-            metavar="QUERY",
+            metavar="[QUERY]",
             help="A word or a phrase. 'wifi, internet' finds either; 'room + dirty' finds both in"
             " one sentence; '\"parking\"' finds no other form of the word.",
         ),
-    ],
+    ] = None,
     group: Annotated[
         list[str] | None,
         typer.Option("--group", metavar="NAME", help="Only this group. Repeatable."),
     ] = None,
-    since: Annotated[
-        str | None, _date_option("--since", "From this day, month or year on: 2024-03-15.")
+    filters: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--filter",
+            metavar="COLUMN=VALUE",
+            help="Only reviews with this language, rating or value of a filter column. Repeatable.",
+        ),
     ] = None,
-    until: Annotated[
-        str | None, _date_option("--until", "Up to and including this day, month or year.")
+    problem: Annotated[
+        str | None,
+        typer.Option("--problem", metavar="NAME", help="Open a problem or a strength by its name."),
     ] = None,
-    split: Annotated[
-        str | None, _date_option("--split", "Compare before this date with from it on.")
+    label: Annotated[
+        str | None,
+        typer.Option(
+            "--label", metavar="CLASS", help="Only negative, neutral or positive clauses."
+        ),
     ] = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    split: SplitOption = None,
     quotes: Annotated[int, typer.Option("--quotes", min=0, help="Quotes for each class.")] = 3,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
-    """See what the reviews say about a word or a phrase."""
+    """See what the reviews say about a word or a phrase or, without one, their problems."""
+    from spsa.results.analysis import Analysis
     from spsa.results.search import search
 
-    result = search(
-        folder, " ".join(query), group=group, since=since, until=until, split=split, quotes=quotes
-    )
-    if as_json:
-        print(json.dumps(result.to_dict(), indent=1))
+    analysis = Analysis(folder)
+    view: dict[str, Any] = {"group": group, "filters": _by_column(filters or [])}
+    view |= {"since": since, "until": until, "split": split}
+    if query or problem:
+        text = " ".join(query) if query else None
+        result = search(analysis, text, problem=problem, label=label, quotes=quotes, **view)
+        print(json.dumps(result.to_dict(), indent=1)) if as_json else print_result(result)
+    elif label:
+        raise InputError("--label goes with a query.")
     else:
-        print_result(result)
+        figures = analysis.overview(**view)
+        print(json.dumps(figures, indent=1)) if as_json else print_findings(figures)
+
+
+def _by_column(filters: list[str]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for one in filters:
+        column, equals, value = one.partition("=")
+        if not equals:
+            raise InputError(f"--filter takes a column and a value, as in rating=1, not {one!r}.")
+        values.setdefault(column, []).append(value)
+    return values
 
 
 def print_result(result: "SearchResult") -> None:
     if not result.reviews:
         _line(f"No match for {result.query} in {result.reviews_searched:,} reviews.")
-        if " " in result.query.strip() and not set(result.query) & set("+,"):
+        if (
+            " " in result.query.strip()
+            and not set(result.query) & set('+,"')
+            and not {"OR", "AND"} & set(result.query.split())
+        ):
             _line(f"For these words in any order, search for {' + '.join(result.query.split())}")
         return
     _line(
-        f"{result.query}: {result.reviews:,} of {result.reviews_searched:,} reviews,"
+        f"{result.query}: {result.reviews:,} of {result.reviews_searched:,} reviews"
+        f" ({result.reviews / result.reviews_searched:.1%}),"
         f" {result.sentences:,} sentence{'s' * (result.sentences != 1)}"
     )
     if len(result.forms) > 1:
@@ -87,11 +119,15 @@ def print_result(result: "SearchResult") -> None:
     if result.comparison:
         _print_comparison(result.comparison)
     if len(result.trend) > 1:
-        _print_table(f"By {result.period}", result.trend)
+        _print_table(f"By {result.period}", result.trend, result.trend_rates)
+        if result.undated:
+            _line(f"  and {result.undated:,} with no date, or one far from the others")
     if len(result.groups) > 1:
         largest = dict(list(result.groups.items())[:_GROUPS_PRINTED])
         cut = f" ({len(largest)} of {len(result.groups):,})" * (len(largest) < len(result.groups))
-        _print_table(f"By group{cut}", largest)
+        _print_table(f"By group{cut}", largest, result.group_rates)
+        if result.ungrouped:
+            _line(f"  and {result.ungrouped:,} with no group")
     for name in (*_CLASSES, "no evidence"):
         if quotes := [quote for quote in result.quotes if quote.label == name]:
             print(f"\n{name.capitalize()}")
@@ -101,8 +137,13 @@ def print_result(result: "SearchResult") -> None:
 
 def _print_comparison(comparison: "Comparison") -> None:
     rows = {f"before {comparison.date}": comparison.before, "from then on": comparison.after}
-    _print_table("Before and after", rows)
-    changes = {"Negative": comparison.negative_change, "Positive": comparison.positive_change}
+    rates = dict(zip(rows, [comparison.rate_before, comparison.rate_after], strict=True))
+    _print_table("Before and after", rows, rates)
+    changes = {
+        "Mentioned": comparison.rate_change,
+        "Negative": comparison.negative_change,
+        "Positive": comparison.positive_change,
+    }
     for name, change in changes.items():
         if change:
             verdict = "could be chance" if change.low <= 0 <= change.high else "more than chance"
@@ -112,12 +153,13 @@ def _print_comparison(comparison: "Comparison") -> None:
             )
 
 
-def _print_table(title: str, rows: "dict[str, Shares]") -> None:
+def _print_table(title: str, rows: "dict[str, Shares]", rates: "dict[str, Share | None]") -> None:
     names = [" ".join(name.split())[:28] for name in rows]
     width = max(len(title) - 2, *map(len, names))
-    print(f"\n{title:<{width + 2}}  reviews   neg   neu   pos")
-    for name, shares in zip(names, rows.values(), strict=True):
-        line = f"  {name:<{width}}  {shares.reviews:7,}"
+    print(f"\n{title:<{width + 2}}  reviews  of all   neg   neu   pos")
+    for name, (key, shares) in zip(names, rows.items(), strict=True):
+        rate = f"{found.share:.1%}" if (found := rates[key]) else ""
+        line = f"  {name:<{width}}  {shares.reviews:7,}{rate:>8}"
         if shares.negative:
             parts = [getattr(shares, label).share for label in _CLASSES]
             low, high = round(_BAR_WIDTH * parts[0]), round(_BAR_WIDTH * (parts[0] + parts[1]))

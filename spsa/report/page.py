@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import re
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +13,15 @@ from markupsafe import Markup
 
 from spsa.report.packing import CONTEXTS, layout_of, size_of
 from spsa.report.payload import Payload, build_payload
+from spsa.results.analysis import Analysis
 from spsa.results.contradictions import sentence_shares
+from spsa.results.findings import TOPIC, findings_of
 from spsa.results.index import LABELS, Index
 from spsa.results.periods import Periods
-from spsa.results.query import query_rules
+from spsa.results.query_rules import query_rules
 from spsa.results.quotes import MOST_REPEATS, QUOTE_REACH, pieces
 from spsa.results.scoring import Scoring
 from spsa.results.shares import Z_95
-from spsa.results.topics import Topic
 from spsa.results.word_forms import SHORTEST_BASE
 from spsa.text.markup import plain_text
 
@@ -33,22 +33,14 @@ _USUAL_OTHER_BYTES = 320_000
 _CONTRADICTIONS_SHOWN = 4
 
 
-class Report:
-    """Packs the search index when made, which can go on while the findings are worked out."""
-
-    def __init__(self, index: Index, scoring: Scoring) -> None:
-        self._index = index
-        self._pack = partial(build_payload, index, scoring)
-        self._payload = self._pack(_before_base64(MAX_BYTES - _USUAL_OTHER_BYTES))
-
-    def render(
-        self, summary: dict[str, Any], contradictions: np.ndarray, topics: list[Topic]
-    ) -> bytes:
-        page = _render(summary, self._index, self._payload, contradictions, topics)
-        if (excess := len(page) - MAX_BYTES) > 0:
-            budget = size_of(self._payload.columns) - _before_base64(excess + _USUAL_OTHER_BYTES)
-            page = _render(summary, self._index, self._pack(budget), contradictions, topics)
-        return page
+def render_report(analysis: Analysis, scoring: Scoring) -> bytes:
+    summary, index = analysis.summary, analysis.index
+    payload = build_payload(index, scoring, _before_base64(MAX_BYTES - _USUAL_OTHER_BYTES))
+    page = _render(summary, index, payload)
+    if (excess := len(page) - MAX_BYTES) > 0:
+        budget = size_of(payload.columns) - _before_base64(excess + _USUAL_OTHER_BYTES)
+        page = _render(summary, index, build_payload(index, scoring, budget))
+    return page
 
 
 def _before_base64(size: int) -> int:
@@ -59,8 +51,6 @@ def _render(
     summary: dict[str, Any],
     index: Index,
     payload: Payload,
-    contradictions: np.ndarray,
-    topics: list[Topic],
 ) -> bytes:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS),
@@ -72,13 +62,13 @@ def _render(
     environment.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format}
     script = "\n".join((_ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
     style = (_ASSETS / "report.css").read_text("utf-8")
-    facts = _facts(summary, index, topics) | payload.facts | {"layout": layout_of(payload.columns)}
+    facts = _facts(summary, index) | payload.facts | {"layout": layout_of(payload.columns)}
     packed = b"".join(part for column in payload.columns.values() for part in column.parts)
     page = environment.get_template("report.html.jinja").render(
         summary=summary,
         facts=facts,
         rating_counts=_rating_counts(index.reviews.ratings, summary["rating_scale"]),
-        contradictions=_contradictions(index, contradictions),
+        contradictions=_contradictions(index),
         pieces=pieces,
         style=Markup(style),
         script=Markup(script),
@@ -89,9 +79,10 @@ def _render(
     return page.encode(errors="replace")
 
 
-def _facts(summary: dict[str, Any], index: Index, topics: list[Topic]) -> dict[str, Any]:
+def _facts(summary: dict[str, Any], index: Index) -> dict[str, Any]:
     """What the page's scripts take from Python, so as not to work it out a second time."""
-    periods = Periods.covering(index.reviews.dates)
+    periods = Periods.covering(index.reviews.dates, summary["period"])
+    topics = {topic.name: topic for topic in findings_of(index, TOPIC)}
     return {
         # Without their folders, which would tell the report's readers of the sender's disk.
         "files": [Path(name).name for name in summary["files"]],
@@ -100,7 +91,10 @@ def _facts(summary: dict[str, Any], index: Index, topics: list[Topic]) -> dict[s
         "scale": summary["rating_scale"],
         "trend": list(summary["trend"].items()),
         "groups": [(name[:200], group) for name, group in summary["groups"].items()],
-        "topicTotals": [[topic.thing.query, *topic.mentions.votes.sum(axis=0)] for topic in topics],
+        "topicTotals": [
+            [topic["query"], *topics[topic["topic"]].mentions.votes.sum(axis=0)]
+            for topic in summary["complaints"] + summary["praise"]
+        ],
         "period": periods.unit,
         "periodNames": periods.names,
         "periodEdges": periods.edges.astype(np.int64).tolist(),
@@ -135,10 +129,10 @@ def _rating_counts(ratings: np.ndarray, scale: list[float] | None) -> list[tuple
     return [(f"{step:.3g}", count) for step, count in zip(steps, counts.tolist(), strict=False)]
 
 
-def _contradictions(index: Index, contradictions: np.ndarray) -> list[dict[str, Any]]:
-    reviews = np.flatnonzero(contradictions)
+def _contradictions(index: Index) -> list[dict[str, Any]]:
+    reviews = np.flatnonzero(index.reviews.contradictions)
     clearness = index.reviews.probabilities[reviews].max(axis=1) + np.ptp(
-        sentence_shares(index)[reviews], axis=1
+        sentence_shares(index.sentences)[reviews], axis=1
     )
     return [
         {

@@ -1,16 +1,26 @@
 """What `analyze` returns, and what opens the folder that it wrote."""
 
+import html
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from spsa.core.errors import InputError
-from spsa.results.index import Index
+from spsa.core.ragged import owners
+from spsa.results.filters import NO_DATES, Day, day_range, select_reviews
+from spsa.results.headlines import headlines
+from spsa.results.index import GROUP, Index
 from spsa.results.output_folder import MODEL, REPORT, current_run
+from spsa.results.periods import Periods
 from spsa.results.storage import open_index
+from spsa.results.view import View
+
+
+class NoFolderError(InputError, AttributeError):
+    """Also an AttributeError, so that tools which inspect an `Analysis` pass over it."""
 
 
 class SentenceTexts(Sequence[str]):
@@ -33,16 +43,100 @@ class SentenceTexts(Sequence[str]):
 
 
 class Analysis:
-    """A snapshot of an analysis folder: a later run into the folder does not change it.
+    """The results of `analyze`. Opened on a folder it is a snapshot, which no later run changes.
 
     R distinct reviews hold S sentences. It can be pickled, and the copy holds all its data.
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = Path(folder)
-        self.model_path = self.folder / MODEL
-        self.report_path = self.folder / REPORT
-        self.index, self.summary = _open(self.folder)
+        self._folder: Path | None = Path(folder)
+        self.index, self.summary = _open(Path(folder))
+        # The pandas label of each row of `index.reviews`, if the source was a pandas frame.
+        self.source_index: Any = None
+
+    @classmethod
+    def in_memory(cls, index: Index, summary: dict[str, Any]) -> "Analysis":
+        analysis = cls.__new__(cls)
+        analysis._folder, analysis.source_index = None, None
+        analysis.index, analysis.summary = index, summary
+        return analysis
+
+    @property
+    def folder(self) -> Path:
+        if self._folder is None:
+            raise NoFolderError("This analysis has no folder; give analyze one with out=...")
+        return self._folder
+
+    @property
+    def model_path(self) -> Path:
+        return self.folder / MODEL
+
+    @property
+    def report_path(self) -> Path:
+        return self.folder / REPORT
+
+    @property
+    def reviews(self) -> Any:
+        """reviews.csv as a frame."""
+        from spsa.results.frames import review_batches
+
+        return self._frame(review_batches(self.index), np.argsort(self.index.reviews.positions))
+
+    @property
+    def sentences(self) -> Any:
+        """sentences.csv as a frame."""
+        from spsa.results.frames import sentence_batches
+
+        return self._frame(sentence_batches(self.index), self.sentence_reviews)
+
+    @property
+    def mentions(self) -> Any:
+        """mentions.csv as a frame."""
+        from spsa.results.finding_frames import mention_batches, opinions
+
+        found = opinions(self.index)
+        rows = owners(self.index.clauses_by_review, found["clause"].to_numpy())
+        return self._frame(mention_batches(self.index, found), rows)
+
+    @property
+    def problems(self) -> Any:
+        """A frame with a row for each problem, the commonest first."""
+        from spsa.results.finding_frames import problem_frame
+
+        return self._frame([problem_frame(self.summary)])
+
+    @property
+    def groups(self) -> Any:
+        """groups.csv as a frame."""
+        from spsa.results.finding_frames import group_frame
+
+        return self._frame([group_frame(self.view())])
+
+    def overview(self, **choices: Any) -> dict[str, Any]:
+        """The summary's figures for some of the reviews, chosen as in `spsa.search`."""
+        return self.view(**choices).describe()
+
+    def view(
+        self,
+        *,
+        group: str | Sequence[str] | None = None,
+        filters: Mapping[str, Any] | None = None,
+        since: Day = None,
+        until: Day = None,
+        split: Day = None,
+    ) -> View:
+        reviews, summary = self.index.reviews, self.summary
+        if split and not summary["period"]:
+            raise InputError(NO_DATES)
+        values = {GROUP: group} | dict(filters or {})
+        split = split or summary["split"]
+        return View(
+            self.index,
+            select_reviews(reviews, values, since, until),
+            Periods.covering(reviews.dates, summary["period"]),
+            summary["change_unit"],
+            day_range(split)[0] if split else None,
+        )
 
     @property
     def review_texts(self) -> Sequence[str]:
@@ -72,8 +166,27 @@ class Analysis:
         """(S, 3) each sentence's probabilities of negative, neutral and positive."""
         return self.index.sentences.probabilities
 
+    def _frame(self, batches: Iterable[Any], rows: np.ndarray | None = None) -> Any:
+        """In the library that the source came in. `rows` are the source's, for a pandas index."""
+        import polars as pl
+
+        frame = pl.concat(batches)
+        if self.source_index is None:
+            return frame
+        import pandas as pd
+
+        # Column by column, since `to_pandas` would need pyarrow.
+        columns = {column.name: column.to_numpy(writable=True) for column in frame}
+        return pd.DataFrame(columns, None if rows is None else self.source_index[rows])
+
     def __repr__(self) -> str:
-        return f"<Analysis of {len(self.ratings):,} reviews in {self.folder}>"
+        place = f" in {self._folder}" if self._folder else ""
+        return f"<Analysis of {len(self.ratings):,} reviews{place}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        lines = html.escape("\n".join(headlines(self.summary)))
+        return f'<pre style="white-space: pre-wrap">{lines}</pre>'
 
 
 def _open(folder: Path) -> tuple[Index, dict[str, Any]]:

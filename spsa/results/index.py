@@ -5,7 +5,7 @@ R distinct reviews hold S sentences, which hold C clauses, which hold N tokens. 
 characters in the review's text.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -19,12 +19,18 @@ from spsa.results.word_forms import WordForms
 LABELS = (*CLASSES, "no evidence")
 NO_EVIDENCE = len(CLASSES)
 # The columns that every table of reviews has. Those that the user adds keep their own names.
-FILE, ID, GROUP, LANGUAGE = OWN_COLUMNS = ("file", "id", "group", "language")
+FILE, ID, GROUP, LANGUAGE, RATING = OWN_COLUMNS = ("file", "id", "group", "language", "rating")
 
 
 def label_codes(probabilities: np.ndarray, evidence: np.ndarray) -> np.ndarray:
     """Each text's place in `LABELS`."""
     return np.where(evidence, probabilities.argmax(axis=1), NO_EVIDENCE).astype(np.uint8)
+
+
+def rating_column(ratings: np.ndarray) -> Category:
+    """Ratings as values to filter by, from the lowest to the highest."""
+    values, codes = np.unique(ratings, return_inverse=True)
+    return Category.of(["" if np.isnan(value) else f"{value:g}" for value in values]).take(codes)
 
 
 @dataclass(eq=False)
@@ -36,8 +42,9 @@ class ReviewRows:
     """
 
     texts: Texts  # R
-    probabilities: np.ndarray  # (R, 3) of the review as a whole; NaN if they were not stored
+    probabilities: np.ndarray  # (R, 3) of the review as a whole
     labels: np.ndarray  # (R,)
+    contradictions: np.ndarray  # (R,) whether its words say the opposite of its rating
     repeated: np.ndarray  # (D,) the review that each repeat is a copy of
     positions: np.ndarray  # (R + D,) the row's place among those that the reader used
     source_rows: np.ndarray  # (R + D,) its number in its file
@@ -97,6 +104,7 @@ class Clauses:
     by_sentence: np.ndarray  # (S + 1,) offsets into the clauses
     labels: np.ndarray  # (C,)
     quotability: np.ndarray  # (C,) uint8: higher for a confident label and a readable length
+    says_something: np.ndarray  # (C,) False for a clause that is only a word such as "but"
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -114,11 +122,22 @@ class Tokens:
 
 
 @dataclass(eq=False)
+class FindingTable:
+    """The topics, problems and strengths, which `findings.findings_of` reads."""
+
+    entries: list[list] = field(default_factory=list)  # kind, name and topic
+    offsets: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int64))  # into the matches
+    starts: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # in tokens
+    lengths: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
+
+
+@dataclass(eq=False)
 class Index:
     reviews: ReviewRows
     sentences: Sentences
     clauses: Clauses
     tokens: Tokens
+    findings: FindingTable = field(default_factory=FindingTable)
 
     @cached_property
     def clauses_by_review(self) -> np.ndarray:
@@ -132,7 +151,16 @@ class Index:
 
     def sentence_texts(self, sentences: np.ndarray) -> list[str]:
         """These sentences in their original wording."""
-        reviews = owners(self.sentences.by_review, sentences).tolist()
-        texts = {review: self.reviews.texts[review] for review in set(reviews)}
-        starts, ends = self.sentences.spans[sentences].T.tolist()
-        return [texts[r][start:end] for r, start, end in zip(reviews, starts, ends, strict=True)]
+        reviews = owners(self.sentences.by_review, sentences)
+        return self._excerpts(reviews, *self.sentences.spans[sentences].T)
+
+    def clause_texts(self, clauses: np.ndarray) -> list[str]:
+        """These clauses in their original wording."""
+        first, stop = self.tokens.by_clause[clauses], self.tokens.by_clause[clauses + 1]
+        starts, ends = self.tokens.spans[first, 0], self.tokens.spans[stop - 1, 1]
+        return self._excerpts(owners(self.clauses_by_review, clauses), starts, ends)
+
+    def _excerpts(self, reviews: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        texts = {review: self.reviews.texts[review] for review in np.unique(reviews).tolist()}
+        places = zip(reviews.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return [texts[review][start:end] for review, start, end in places]

@@ -4,22 +4,26 @@ import numpy as np
 import polars as pl
 
 from spsa.core.classes import Scores
-from spsa.core.ragged import members
+from spsa.core.ragged import members, owners
 from spsa.results.columns import Category, Texts
+from spsa.results.contradictions import find_contradictions
 from spsa.results.index import (
     FILE,
     GROUP,
     ID,
     LANGUAGE,
+    RATING,
     Clauses,
     Index,
     ReviewRows,
     Sentences,
     Tokens,
     label_codes,
+    rating_column,
 )
 from spsa.results.scoring import Scoring
 from spsa.results.stemming import learn_word_forms
+from spsa.sentiment.sides import with_side_prior
 from spsa.tables.reviews import ReviewTable
 from spsa.text.clauses import is_connective, split_clauses
 from spsa.text.corpus import Corpus
@@ -28,26 +32,51 @@ from spsa.text.corpus import Corpus
 _READABLE_TOKENS = (7, 30)
 
 
-def build_index(table: ReviewTable, parts: pl.DataFrame, scoring: Scoring) -> Index:
-    """`parts` and `scoring` are those of `table.distinct()`."""
+def build_index(
+    table: ReviewTable, parts: pl.DataFrame, scoring: Scoring, rating_classes: np.ndarray
+) -> Index:
+    """All but `table` are about the reviews of `table.distinct()`."""
     corpus = scoring.corpus
-    scores = scoring.score_sentences()
+    sentence_parts = _sentence_parts(parts, corpus)
+    sides = parts["side"].to_numpy()[sentence_parts]
+    by_wording = scoring.score_sentences()
+    scores = with_side_prior(by_wording, sides) if sides.any() else by_wording
     sentences = Sentences(
         corpus.document_offsets,
         corpus.sentence_spans,
         scores.probabilities.astype(np.float32, copy=False),
         scores.evidence,
-        _source_columns(parts, corpus),
+        Category.of(parts["column"].to_list()).take(sentence_parts),
     )
     tokens_by_clause, clauses_by_sentence = split_clauses(corpus)
-    clauses = _score_clauses(scoring, scores, tokens_by_clause, clauses_by_sentence)
+    clauses = _score_clauses(scoring, scores, sides, tokens_by_clause, clauses_by_sentence)
     spans = corpus.token_spans.astype(np.min_scalar_type(max(map(len, scoring.texts))))
     forms = learn_word_forms(table.frame["text"], corpus, scoring.languages)
     tokens = Tokens(tokens_by_clause, corpus.tokens, spans, forms)
-    return Index(_review_rows(table, scoring, scoring.score_reviews()), sentences, clauses, tokens)
+    overall = scoring.score_reviews()
+    if sides.any():
+        overall = _with_columns_said(overall, sides, corpus)
+    contradictions = find_contradictions(overall.probabilities, sentences, rating_classes)
+    return Index(_review_rows(table, scoring, overall, contradictions), sentences, clauses, tokens)
 
 
-def _review_rows(table: ReviewTable, scoring: Scoring, scores: Scores) -> ReviewRows:
+def _with_columns_said(overall: Scores, sides: np.ndarray, corpus: Corpus) -> Scores:
+    """Whole reviews take the prior of a liked or disliked column, if they fill only that one.
+
+    Where both are filled, the wording decides which outweighs the other. A review in which the
+    model knows no word at all goes with the longer of the two.
+    """
+    reviews, lengths = corpus.sentence_documents, np.diff(corpus.sentence_offsets)
+    liked, disliked = (
+        np.bincount(reviews, lengths * (sides == side), corpus.n_documents) for side in (1, -1)
+    )
+    one_sided = (liked == 0) | (disliked == 0) | ~overall.evidence
+    return with_side_prior(overall, np.sign(liked - disliked) * one_sided)
+
+
+def _review_rows(
+    table: ReviewTable, scoring: Scoring, scores: Scores, contradictions: np.ndarray
+) -> ReviewRows:
     is_repeat = table.frame["original"].is_not_null().to_numpy()
     positions = np.argsort(is_repeat, kind="stable")
     repeated = (np.cumsum(~is_repeat) - 1)[table.frame["original"].drop_nulls().to_numpy()]
@@ -56,12 +85,14 @@ def _review_rows(table: ReviewTable, scoring: Scoring, scores: Scores) -> Review
     columns[LANGUAGE] = Category.of(
         np.append(scoring.languages, scoring.languages[repeated]).tolist()
     )
+    columns[RATING] = rating_column(frame["rating"].to_numpy())
     for cells in table.extras:
         columns[cells.name] = Category.of(cells.gather(positions).to_list())
     return ReviewRows(
         texts=Texts.of(scoring.texts),
         probabilities=scores.probabilities.astype(np.float32),
         labels=label_codes(*scores),
+        contradictions=contradictions,
         repeated=repeated,
         positions=positions,
         source_rows=frame["row"].to_numpy(),
@@ -71,27 +102,32 @@ def _review_rows(table: ReviewTable, scoring: Scoring, scores: Scores) -> Review
     )
 
 
-def _source_columns(parts: pl.DataFrame, corpus: Corpus) -> Category:
+def _sentence_parts(parts: pl.DataFrame, corpus: Corpus) -> np.ndarray:
+    """(S,) the part, or cell of the export, that each sentence came from."""
     starts = parts["review"].to_numpy().astype(np.int64) << 32 | parts["start"].to_numpy()
-    sentences = corpus.sentence_documents << 32 | corpus.sentence_spans[:, 0]
-    holders = np.searchsorted(starts, sentences, side="right") - 1
-    return Category.of(parts["column"].to_list()).take(holders)
+    return owners(starts, corpus.sentence_documents << 32 | corpus.sentence_spans[:, 0])
 
 
 def _score_clauses(
-    scoring: Scoring, of_sentences: Scores, offsets: np.ndarray, by_sentence: np.ndarray
+    scoring: Scoring,
+    of_sentences: Scores,
+    sides: np.ndarray,
+    offsets: np.ndarray,
+    by_sentence: np.ndarray,
 ) -> Clauses:
     """A sentence of one clause, and a clause that is only "but", take the sentence's label."""
     sizes = np.diff(by_sentence)
     labels = np.repeat(label_codes(*of_sentences), sizes)
     confidence = np.repeat(of_sentences.probabilities.max(axis=1), sizes)
     rows = members(by_sentence, np.flatnonzero(sizes > 1))
-    rows = rows[~is_connective(scoring.corpus, offsets, rows)]
-    own = scoring.score_runs(offsets, rows)
+    says_something = np.ones(len(labels), bool)
+    says_something[rows] = ~is_connective(scoring.corpus, offsets, rows)
+    rows = rows[says_something[rows]]
+    own = with_side_prior(scoring.score_runs(offsets, rows), np.repeat(sides, sizes)[rows])
     labels[rows], confidence[rows] = label_codes(*own), own.probabilities.max(axis=1)
 
     lengths = np.diff(scoring.corpus.sentence_offsets)
     shortest, longest = _READABLE_TOKENS
     readable = np.minimum(lengths / shortest, longest / lengths).clip(max=1)
     quotability = (255 * confidence * np.repeat(readable, sizes)).astype(np.uint8)
-    return Clauses(by_sentence, labels, quotability)
+    return Clauses(by_sentence, labels, quotability, says_something)

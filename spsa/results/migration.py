@@ -1,11 +1,14 @@
 """Reading an analysis folder of format 1 as today's tables. The folder itself is not changed."""
 
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from spsa.core.classes import CLASSES
 from spsa.languages.pack import load_pack, pack_codes
 from spsa.results.columns import Category, Texts
 from spsa.results.index import (
@@ -13,13 +16,17 @@ from spsa.results.index import (
     GROUP,
     ID,
     LANGUAGE,
-    NO_EVIDENCE,
+    RATING,
     Clauses,
     Index,
     ReviewRows,
     Sentences,
     Tokens,
+    label_codes,
+    rating_column,
 )
+from spsa.results.output_folder import REVIEWS
+from spsa.results.shares import sum_by
 from spsa.results.storage import map_array
 from spsa.results.word_forms import WordForms
 
@@ -34,11 +41,12 @@ def open_format_1(run: Path) -> tuple[Index, dict[str, Any]]:
     n_reviews, n_sentences = len(old("ratings")), len(old("evidence"))
     # Format 1 knew one language for the whole export, by its name.
     codes = [code for code in pack_codes() if load_pack(code).name.lower() == summary["language"]]
+    probabilities, evidence, contradictions = _review_scores(run.parent.parent / REVIEWS, old)
     reviews = ReviewRows(
         texts=Texts(old("text"), old("text_offsets")),
-        # The scores of whole reviews went into reviews.csv alone.
-        probabilities=np.full((n_reviews, 3), np.nan, np.float32),
-        labels=np.full(n_reviews, NO_EVIDENCE, np.uint8),
+        probabilities=probabilities,
+        labels=label_codes(probabilities, evidence),
+        contradictions=contradictions,
         repeated=np.empty(0, np.int64),
         positions=np.arange(n_reviews),
         source_rows=old("source_rows"),
@@ -49,6 +57,7 @@ def open_format_1(run: Path) -> tuple[Index, dict[str, Any]]:
             ID: _constant(None, n_reviews),
             GROUP: Category(old("review_groups"), Texts(old("group_text"), old("group_offsets"))),
             LANGUAGE: _constant(next(iter(codes), None), n_reviews),
+            RATING: rating_column(old("ratings")),
         },
     )
     sentences = Sentences(
@@ -58,7 +67,10 @@ def open_format_1(run: Path) -> tuple[Index, dict[str, Any]]:
         old("evidence"),
         _constant(None, n_sentences),
     )
-    clauses = Clauses(old("sentence_offsets"), old("verdicts"), old("quotability"))
+    labels = old("verdicts")
+    clauses = Clauses(
+        old("sentence_offsets"), labels, old("quotability"), np.ones(len(labels), bool)
+    )
     words, stems, endings, contractions = json.loads(old("word_text").tobytes())
     forms = WordForms(words, stems, endings, contractions, hyphenated={})
     tokens = Tokens(old("clause_offsets"), old("tokens"), old("token_spans"), forms)
@@ -68,7 +80,36 @@ def open_format_1(run: Path) -> tuple[Index, dict[str, Any]]:
         (clauses.by_sentence, len(clauses)),
         (tokens.by_clause, len(tokens)),
     )
-    return Index(reviews, sentences, clauses, tokens), summary
+    not_sought: dict[str, Any] = {"problems": [], "strengths": [], "changes": [], "filters": [], "split": None}
+    return Index(reviews, sentences, clauses, tokens), summary | not_sought | {
+        "change_unit": "month"
+    }
+
+
+def _review_scores(path: Path, old: Callable[[str], np.ndarray]) -> tuple[np.ndarray, ...]:
+    """Each review's probabilities, whether it has evidence, and whether it contradicts its rating.
+
+    Format 1 kept these in reviews.csv alone. If the user has since removed or rearranged that
+    file, the mean of the review's sentences stands in.
+    """
+    import polars as pl
+
+    with suppress(OSError, pl.exceptions.PolarsError):
+        frame = pl.read_csv(
+            path, columns=["row", "label", *CLASSES, "contradicts_rating"], infer_schema=False
+        )
+        if frame["row"].cast(pl.Int64).to_list() == old("source_rows").tolist():
+            return (
+                frame.select(CLASSES).cast(pl.Float32).to_numpy(),
+                frame["label"].is_in(CLASSES).to_numpy(),
+                frame["contradicts_rating"].str.to_lowercase().eq_missing("true").to_numpy(),
+            )
+    n_sentences = np.diff(old("review_offsets"))
+    reviews = np.where(old("evidence"), np.arange(len(n_sentences)).repeat(n_sentences), -1)
+    sums = sum_by(reviews, old("probabilities"), len(n_sentences))
+    evidence = sums.sum(axis=1) > 0
+    sums[~evidence] = 1
+    return sums / sums.sum(axis=1, keepdims=True), evidence, np.zeros(len(sums), bool)
 
 
 def _constant(value: str | None, n_rows: int) -> Category:

@@ -20,10 +20,13 @@ from spsa.core.errors import InputError
 from spsa.core.files import replacing
 
 FORMAT_VERSION = 2
-OUTPUTS = MODEL, SENTENCES, REVIEWS, REPORT, SUMMARY = (
+OUTPUTS = MODEL, SENTENCES, REVIEWS, MENTIONS, GROUPS, WORKBOOK, REPORT, SUMMARY = (
     "model.spsa",
     "sentences.csv",
     "reviews.csv",
+    "mentions.csv",
+    "groups.csv",
+    "results.xlsx",
     "report.html",
     "summary.json",
 )

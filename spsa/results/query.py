@@ -3,16 +3,13 @@
 They give the words that the tokenizer would, without the time that it takes to load.
 """
 
-import json
-import unicodedata
-from functools import cache
 from itertools import islice, product
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import regex
 
 from spsa.core.errors import InputError
+from spsa.results.query_rules import fold, query_rules
 from spsa.results.word_forms import WordForms
 
 
@@ -23,12 +20,6 @@ class Phrase(NamedTuple):
 
 # A sentence matches if it holds all the phrases of any one alternative.
 Query = list[tuple[Phrase, ...]]
-
-
-@cache
-def query_rules() -> dict[str, Any]:
-    text = Path(__file__).with_name("query_rules.json").read_text("utf-8")
-    return json.loads(text.replace("UNSPACED", json.dumps(json.loads(text)["unspaced"])[1:-1]))
 
 
 def parse_query(text: str, forms: WordForms) -> Query:
@@ -72,23 +63,13 @@ def query_words(text: str, forms: WordForms) -> tuple[str, ...]:
     """The words of one phrase. A comma between them, which only quotes let through, is one too."""
     rules = query_rules()
     words = []
-    for piece in _fold(text).split():
+    for piece in fold(text).split():
         # An address, such as example.com, is one word where the reviews have it as one.
         address = regex.search(rules["address"], piece)
         known = address and address[0] in forms.ids
         for word in [address[0]] if address and known else regex.findall(rules["word"], piece):
             words += [forms.contractions[word], "not"] if word in forms.contractions else [word]
     return tuple(" ".join(words).strip(", ").split())
-
-
-def _fold(text: str) -> str:
-    rules = query_rules()
-    for pattern, replacement in rules["before_folding"]:
-        text = regex.sub(pattern, replacement, text)
-    text = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold())
-    for pattern, replacement in rules["after_folding"]:
-        text = regex.sub(pattern, replacement, text)
-    return text
 
 
 def _spellings(phrase: Phrase, forms: WordForms) -> list[Phrase]:

@@ -39,9 +39,8 @@ def pieces(text: str, highlights: Sequence[Sequence[int]]) -> list[tuple[str, bo
     return [(text[cuts[at] : cuts[at + 1]], at % 2 == 1) for at in range(len(cuts) - 1)]
 
 
-def best_clauses(index: Index, clauses: np.ndarray, label: int, count: int) -> list[int]:
-    """The most quotable of these clauses that have this label."""
-    clauses = clauses[index.clauses.labels[clauses] == label]
+def best_clauses(index: Index, clauses: np.ndarray, count: int) -> list[int]:
+    """The most quotable of these clauses."""
     best: list[int] = []
     seen: set[int | bytes] = set()
     ranking = np.argsort(~index.clauses.quotability[clauses], kind="stable")

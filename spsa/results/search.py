@@ -1,7 +1,7 @@
 """What the reviews say about a word or a phrase."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,26 +10,37 @@ import numpy as np
 from spsa.core.errors import InputError
 from spsa.core.ragged import is_first, owners
 from spsa.results.analysis import Analysis
-from spsa.results.filters import Day, day_range, select_reviews
-from spsa.results.index import GROUP, LABELS, NO_EVIDENCE
-from spsa.results.matching import find_matches
-from spsa.results.periods import Periods
+from spsa.results.filters import Day, day_range
+from spsa.results.findings import problem_named
+from spsa.results.index import GROUP, LABELS, NO_EVIDENCE, Index
+from spsa.results.matching import Matches, find_matches
 from spsa.results.query import parse_query
 from spsa.results.quotes import Quote, best_clauses, quote
-from spsa.results.shares import Share, Shares, difference, mentions_at, sum_by, sum_by_column
+from spsa.results.shares import (
+    Share,
+    Shares,
+    difference,
+    mentions_at,
+    sum_by,
+    sum_by_column,
+    wilson,
+)
 
 _MOST_FORMS = 12
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Before a date against from that date on. The changes are None if one side is empty."""
+    """Before a date against from that date on. A figure is None if its side is empty."""
 
     date: str
     before: Shares
     after: Shares
     negative_change: Share | None
     positive_change: Share | None
+    rate_before: Share | None  # the share of that side's reviews that match
+    rate_after: Share | None
+    rate_change: Share | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,12 @@ class SearchResult:
     groups: dict[str, Shares]  # largest first
     comparison: Comparison | None
     quotes: list[Quote]
+    # How often it comes up: the share of the searched reviews that match.
+    rate: Share | None
+    trend_rates: dict[str, Share | None]
+    group_rates: dict[str, Share | None]
+    undated: int  # matching reviews that are in no period of the trend
+    ungrouped: int
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -52,72 +69,116 @@ class SearchResult:
 
 def search(
     analysis: Analysis | str | os.PathLike[str],
-    query: str,
+    query: str | None = None,
     *,
+    problem: str | None = None,
+    label: str | None = None,
     group: str | Sequence[str] | None = None,
+    filters: Mapping[str, Any] | None = None,
     since: Day = None,
     until: Day = None,
     split: Day = None,
     quotes: int = 3,
 ) -> SearchResult:
-    """Search the folder that `analyze` wrote.
+    """Search an analysis, or the folder that `analyze` wrote.
 
     `query` is a word or a phrase, found in any of its forms unless it is in double quotes. Commas
-    separate alternatives, and `+` joins parts that must share a sentence. `since` and `until` are
-    inclusive, `split` compares before and after, and each takes a date, "2024-03-15", "2024-03"
-    or "2024". `quotes` is the number of quotes for each class.
+    separate alternatives, and `+` joins parts that must share a sentence. `problem` opens a problem
+    or a strength by its name in place of a query. `label` keeps only the clauses of one class.
+    `filters` maps columns to the value, or values, that a review must have. `since` and `until` are
+    inclusive, `split` compares before and after, and each takes a date, "2024-03-15", "2024-03" or
+    "2024". `quotes` is the number of quotes for each class.
     """
-    if not isinstance(query, str):
-        raise InputError(f"The query must be text, not {type(query).__name__}.")
     if quotes < 0:
         raise InputError(f"The number of quotes cannot be {quotes}.")
     analysis = analysis if isinstance(analysis, Analysis) else Analysis(analysis)
     index = analysis.index
-    dates = index.reviews.dates
-    periods = Periods.covering(dates)
-    if not periods.unit and (since or until or split):
-        raise InputError("These reviews have no dates; analyze them again with --date-column.")
-    wanted = select_reviews(index.reviews, {GROUP: group}, since, until)
-
-    matches = find_matches(index, parse_query(query, index.tokens.forms))
-    if not wanted.reviews.all():
+    view = analysis.view(group=group, filters=filters, since=since, until=until, split=split)
+    chosen, periods = view.chosen, view.periods
+    matches = _find(index, query, problem, label)
+    if not chosen.reviews.all():
         tokens_by_review = index.tokens.by_clause[index.clauses_by_review]
-        matches = matches.where(wanted.reviews[owners(tokens_by_review, matches.starts)])
+        matches = matches.where(chosen.reviews[owners(tokens_by_review, matches.starts)])
     clauses, reviews, votes = mentions_at(index, matches.starts)
 
-    trend = sum_by(periods.of(dates[reviews]), votes, len(periods.names))
-    searched = periods.of(dates[wanted.reviews])
-    searched = searched[searched >= 0]
-    shown = range(searched.min(), searched.max() + 1) if len(searched) else []
-    groups = sum_by_column(index, GROUP, wanted.rows, reviews, votes)
+    dates, searched_dates = index.reviews.dates[reviews], index.reviews.dates[chosen.reviews]
+    trend = sum_by(periods.of(dates), votes, len(periods.names))
+    period_sizes = np.bincount(periods.of(searched_dates) + 1, minlength=len(trend) + 1)[1:]
+    filled = np.flatnonzero(period_sizes)
+    spanned = range(filled[0], filled[-1] + 1) if len(filled) else range(0)
+    shown = {name: at for at, name in enumerate(periods.names) if at in spanned}
+    groups = sum_by_column(index, GROUP, chosen.rows, reviews, votes)
+    group_sizes = np.bincount(index.reviews.memberships(GROUP, chosen.rows)[1])
     sizes = groups[:, :NO_EVIDENCE].sum(axis=1).round()
+    names = index.reviews.columns[GROUP].values
+    listed = {names[at]: at for at in np.argsort(-sizes, kind="stable") if at and sizes[at]}
     uses = np.bincount(index.tokens.words[matches.starts])
     forms = np.argsort(-uses, kind="stable")[: min(_MOST_FORMS, np.count_nonzero(uses))]
     return SearchResult(
-        query=query,
-        forms=[index.tokens.forms.words[word] for word in forms],
-        reviews_searched=int(wanted.reviews.sum()),
+        query=query or problem or "",
+        forms=[] if problem else [index.tokens.forms.words[word] for word in forms],
+        reviews_searched=len(searched_dates),
         reviews=len(reviews),
         sentences=int(is_first(owners(index.clauses.by_sentence, clauses)).sum()),
         shares=Shares.of(votes.sum(axis=0)),
         period=periods.unit or None,
-        trend={name: Shares.of(trend[at]) for at, name in enumerate(periods.names) if at in shown},
-        groups={
-            index.reviews.columns[GROUP].values[at]: Shares.of(groups[at])
-            for at in np.argsort(-sizes, kind="stable")
-            if at and sizes[at]
-        },
-        comparison=_compare(dates[reviews], votes, day_range(split)[0]) if split else None,
+        trend={name: Shares.of(trend[at]) for name, at in shown.items()},
+        groups={name: Shares.of(groups[at]) for name, at in listed.items()},
+        comparison=_compare(dates, votes, searched_dates, day_range(split)[0]) if split else None,
         quotes=[
-            quote(index, clause, matches, wanted.rows)
-            for label in range(len(LABELS))
-            for clause in best_clauses(index, clauses, label, quotes)
+            quote(index, clause, matches, chosen.rows)
+            for code in range(len(LABELS))
+            for clause in best_clauses(
+                index, clauses[index.clauses.labels[clauses] == code], quotes
+            )
         ],
+        rate=_rate(votes, len(searched_dates)),
+        trend_rates={name: _rate(trend[at], period_sizes[at]) for name, at in shown.items()},
+        group_rates={name: _rate(groups[at], group_sizes[at]) for name, at in listed.items()},
+        undated=len(reviews) - round(trend.sum()),
+        ungrouped=round(groups[0].sum()),
     )
 
 
-def _compare(dates: np.ndarray, votes: np.ndarray, day: np.datetime64) -> Comparison:
-    before, after = (Shares.of(votes[side].sum(axis=0)) for side in (dates < day, dates >= day))
-    pairs = [(before.negative, after.negative), (before.positive, after.positive)]
-    changes = [difference(old, new) if old and new else None for old, new in pairs]
-    return Comparison(str(day), before, after, *changes)
+def _find(index: Index, query: str | None, problem: str | None, label: str | None) -> Matches:
+    if problem is not None and query is not None:
+        raise InputError("Give a query or a problem's name, not both.")
+    if problem is not None:
+        matches = problem_named(index, problem).matches
+    elif isinstance(query, str):
+        matches = find_matches(index, parse_query(query, index.tokens.forms))
+    else:
+        raise InputError(f"The query must be text, not {type(query).__name__}.")
+    if label is None:
+        return matches
+    if label not in LABELS:
+        raise InputError(f"The label must be negative, neutral or positive, not {label!r}.")
+    labels = index.clauses.labels[owners(index.tokens.by_clause, matches.starts)]
+    return matches.where(labels == LABELS.index(label))
+
+
+def _rate(votes: np.ndarray, n_searched: int | np.integer) -> Share | None:
+    """The share of the searched reviews that cast these votes."""
+    return wilson(round(votes.sum()), int(n_searched)) if n_searched else None
+
+
+def _compare(
+    dates: np.ndarray, votes: np.ndarray, searched_dates: np.ndarray, day: np.datetime64
+) -> Comparison:
+    def change(old: Share | None, new: Share | None) -> Share | None:
+        return difference(old, new) if old and new else None
+
+    earlier, later = votes[dates < day], votes[dates >= day]
+    before, after = Shares.of(earlier.sum(axis=0)), Shares.of(later.sum(axis=0))
+    rate_before = _rate(earlier, np.count_nonzero(searched_dates < day))
+    rate_after = _rate(later, np.count_nonzero(searched_dates >= day))
+    return Comparison(
+        str(day),
+        before,
+        after,
+        change(before.negative, after.negative),
+        change(before.positive, after.positive),
+        rate_before,
+        rate_after,
+        change(rate_before, rate_after),
+    )

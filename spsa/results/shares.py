@@ -52,6 +52,10 @@ class Mentions(NamedTuple):
     reviews: np.ndarray  # (M,) in order, each once
     votes: np.ndarray  # (M, 4) each review's, from its clauses
 
+    def reviews_saying(self, label: int) -> np.ndarray:
+        """The reviews in which any of the clauses has this label."""
+        return self.reviews[self.votes[:, label] > 0]
+
 
 def mentions_at(index: Index, positions: np.ndarray) -> Mentions:
     """The mentions at these token positions, which are in order."""

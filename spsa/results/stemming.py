@@ -1,29 +1,66 @@
 """Learning from the reviews which words are forms of one another."""
 
+from functools import reduce
+
 import numpy as np
 import polars as pl
-import Stemmer
 
-from spsa.results.languages import detect_language
+from spsa.core.ragged import members
+from spsa.languages.pack import load_pack, pack_codes
 from spsa.results.word_forms import SHORTEST_BASE, WordForms
+from spsa.text.characters import unaccented
 from spsa.text.corpus import Corpus
 from spsa.text.special_words import contractions
+from spsa.text.word_forms import stems
 
 _MOST_HYPHENATED = 3000  # The report carries them all.
+# A word is taken to be of each language that holds this share of its uses.
+_LEAST_SHARE_OF_USES = 0.1
 
 
 def learn_word_forms(texts: pl.Series, corpus: Corpus, languages: np.ndarray) -> WordForms:
+    """`languages` holds each review's code. A word is stemmed in the languages that use it."""
     words = corpus.vocabulary.words
-    language = detect_language(words, corpus.token_counts())
-    examples = sorted(language.examples)
-    stems = Stemmer.Stemmer(language.stemmer, 0).stemWords(words + examples)
-    endings = _endings(words + examples, stems)
-    return WordForms(words, stems[: len(words)], endings, contractions(), _hyphenated(texts, words))
-
-
-def _endings(words: list[str], stems: list[str]) -> dict[str, dict[str, int]]:
+    plain = unaccented("\n".join(words)).split("\n") if words else []
+    by_spelling: dict[str, str] = {}
+    merged: dict[str, str] = {}  # from a stem to one that it is now the same as
     endings: dict[str, dict[str, int]] = {}
-    for word, stem in zip(words, stems, strict=True):
+
+    def root(stem: str) -> str:
+        while stem in merged:
+            stem = merged[stem]
+        return stem
+
+    for code, ids in _words_by_language(corpus, languages):
+        examples = load_pack(code).words("forms", "examples") if code in pack_codes() else []
+        spellings = [plain[word] for word in ids]
+        found = stems([words[word] for word in ids] + examples, code)
+        _note_endings(spellings + examples, found, endings)
+        # "café" in French and "cafe" in English have different stems, which become one.
+        for spelling, stem in zip(spellings, found, strict=False):
+            known = by_spelling.setdefault(spelling, stem)
+            if known != stem and root(known) != root(stem):
+                merged[root(stem)] = root(known)
+    keys = [root(by_spelling[spelling]) or spelling for spelling in plain]
+    return WordForms(words, keys, endings, contractions(), _hyphenated(texts, words))
+
+
+def _words_by_language(corpus: Corpus, languages: np.ndarray) -> list[tuple[str, list[int]]]:
+    """The commonest language first. Every word is in at least one."""
+    codes, n_reviews = np.unique(languages, return_counts=True)
+    main, *others = codes[np.argsort(-n_reviews, kind="stable")].tolist()
+    total = corpus.token_counts()
+    uses = {main: total.copy()}
+    for code in others:
+        tokens = members(corpus.document_token_offsets, np.flatnonzero(languages == code))
+        uses[code] = np.bincount(corpus.tokens[tokens], minlength=len(total))
+        uses[main] -= uses[code]
+    least = np.minimum(_LEAST_SHARE_OF_USES * total, reduce(np.maximum, uses.values()))
+    return [(code, np.flatnonzero(own >= least).tolist()) for code, own in uses.items()]
+
+
+def _note_endings(words: list[str], found: list[str], endings: dict[str, dict[str, int]]) -> None:
+    for word, stem in zip(words, found, strict=True):
         if word == stem:
             continue
         base = len(stem)
@@ -32,7 +69,6 @@ def _endings(words: list[str], stems: list[str]) -> dict[str, dict[str, int]]:
         if base >= SHORTEST_BASE and word.isalpha():
             shortest = endings.setdefault(word[base:], {})
             shortest[stem[base:]] = min(base, shortest.get(stem[base:], base))
-    return endings
 
 
 def _hyphenated(texts: pl.Series, words: list[str]) -> dict[str, list[str]]:

@@ -14,13 +14,23 @@ import xxhash
 
 from spsa.core.files import replacing
 from spsa.results.columns import Category, Texts
-from spsa.results.index import Clauses, Index, ReviewRows, Sentences, Tokens
+from spsa.results.index import Clauses, FindingTable, Index, ReviewRows, Sentences, Tokens
 from spsa.results.word_forms import WordForms
 
 _LAYOUT, _CHECKSUMS = "index.json", "checksums.json"
 _STORED_TYPES = {
     kind.__name__: kind
-    for kind in (Index, ReviewRows, Sentences, Clauses, Tokens, WordForms, Category, Texts)
+    for kind in (
+        Index,
+        ReviewRows,
+        Sentences,
+        Clauses,
+        Tokens,
+        FindingTable,
+        WordForms,
+        Category,
+        Texts,
+    )
 }
 
 

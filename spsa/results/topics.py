@@ -26,13 +26,13 @@ class Topic:
     # By label: how much higher a review that says so is rated, other topics being equal.
     effects: dict[int, float] | None = None
 
-    def reviews_saying(self, label: int) -> float:
+    def votes_for(self, label: int) -> float:
         return float(self.mentions.votes[:, label].sum())
 
     def weight(self, label: int) -> float:
         """The rating points that this label on the topic takes from, or adds to, all reviews."""
         sign = 1 if label == POSITIVE else -1
-        return sign * self.effects[label] * self.reviews_saying(label) if self.effects else 0
+        return sign * self.effects[label] * self.votes_for(label) if self.effects else 0
 
 
 def measure_topics(index: Index, things: list[Thing]) -> list[Topic]:
@@ -67,9 +67,9 @@ def ranked(topics: list[Topic], label: int, count: int) -> list[Topic]:
     """The weightiest topics for a label; without effects, those that draw it most often."""
 
     def rank(topic: Topic) -> tuple[float, float]:
-        return max(0, topic.weight(label)), topic.reviews_saying(label)
+        return max(0, topic.weight(label)), topic.votes_for(label)
 
-    drawing = [topic for topic in topics if topic.reviews_saying(label) >= 1.5]
+    drawing = [topic for topic in topics if topic.votes_for(label) >= 1.5]
     return sorted(drawing, key=rank, reverse=True)[:count]
 
 

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from spsa.results.query_rules import without_accents
+
 SHORTEST_BASE = 3
 
 
@@ -27,6 +29,13 @@ class WordForms:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
+    def _accented_ids(self) -> dict[str, int]:
+        """The words that have accents, by their spelling without."""
+        ids = [number for number, word in enumerate(self.words) if not word.isascii()]
+        plain = without_accents("\n".join(self.words[number] for number in ids)).split("\n")
+        return dict(zip(plain, ids, strict=False))
+
+    @cached_property
     def _stem_terms(self) -> dict[str, int]:
         return dict(zip(self.stems, range(len(self.stems)), strict=True))
 
@@ -44,6 +53,9 @@ class WordForms:
     def _term(self, word: str) -> int:
         if word in self.ids:
             return int(self.terms[self.ids[word]])
+        word = without_accents(word)
+        if (known := self.ids.get(word, self._accented_ids.get(word))) is not None:
+            return int(self.terms[known])
         if word in self._stem_terms:
             return self._stem_terms[word]
         for base in range(len(word), SHORTEST_BASE - 1, -1):

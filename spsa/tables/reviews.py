@@ -110,6 +110,21 @@ class ReviewTable:
             positions=None if self.positions is None else self.positions[first.to_numpy()],
         )
 
+    def without(self, left_out: np.ndarray, reason: str) -> "ReviewTable":
+        """The table with these rows skipped. A duplicate must go if its original does."""
+        kept = pl.Series(~left_out)
+        places = self.frame.filter(~kept)["file", "row"].rows()
+        new_positions = kept.cast(pl.Int64).cum_sum() - 1
+        frame, parts = self.frame.filter(kept), self.parts.filter(kept.gather(self.parts["review"]))
+        return replace(
+            self,
+            frame=frame.with_columns(original=new_positions.gather(frame["original"])),
+            skipped=[*self.skipped, *(Skipped(file, row, reason) for file, row in places)],
+            parts=parts.with_columns(review=new_positions.gather(parts["review"])),
+            extras=self.extras.filter(kept) if self.extras.width else self.extras,
+            positions=None if self.positions is None else self.positions[~left_out],
+        )
+
     def with_reversed_ratings(self) -> "ReviewTable":
         """The table with its best and worst ratings swapped, for a scale on which 1 is best."""
         assert self.scale is not None

@@ -1,142 +1,205 @@
-"""From a review export to an analysis folder."""
+"""From a review export to an analysis."""
 
-import json
 import os
+import sys
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from spsa.core.errors import FitWarning, InputError
-from spsa.core.files import replacing
-from spsa.core.progress import progress
-from spsa.core.shards import thread_count
 from spsa.evaluation.answers import as_label_table, with_answers
-from spsa.report.page import Report
+from spsa.languages.pack import load_pack
 from spsa.results import output_folder
 from spsa.results.analysis import Analysis
-from spsa.results.contradictions import find_contradictions
-from spsa.results.descriptors import find_descriptors
-from spsa.results.frames import review_batches, sentence_batches
-from spsa.results.index import Index
+from spsa.results.filters import NO_DATES, Day, day_range, within_dates
 from spsa.results.indexing import build_index
-from spsa.results.languages import detect_language
-from spsa.results.overview import describe_findings, describe_input
+from spsa.results.periods import Periods, check_unit
 from spsa.results.scoring import Scoring
-from spsa.results.storage import save_index
-from spsa.results.topic_words import find_things
-from spsa.results.topics import measure_topics
+from spsa.results.summary import describe_input
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
+from spsa.sentiment.sides import ratings_run_backwards
 from spsa.sentiment.training import train
-from spsa.tables.output import write_batches
-from spsa.tables.reviews import read_reviews
+from spsa.tables.labels import LabelTable
+from spsa.tables.reviews import ReviewTable, read_reviews
+from spsa.text.detection import UNKNOWN, codes_of, settle
 from spsa.text.scorer import Scorer
 from spsa.workflows.arguments import read_options
+from spsa.workflows.further_columns import FurtherColumns
+from spsa.workflows.writing import add_findings, write_file, write_results
+
+_TURNED_ROUND = (
+    "The ratings run against the text: reviews with lower ratings sound more pleased. The scale"
+    " was turned round, so in all results a higher rating is better."
+)
 
 
 def analyze(
     source: Any,
-    out: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
     *,
     labels: Any = None,
     model: Any = None,
+    word_lists: Any = None,
+    language: str | None = None,
+    filter_columns: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    since: Day = None,
+    until: Day = None,
+    split: Day = None,
+    period: str | None = None,
     title: str | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
     tell: Callable[[str], None] = lambda message: None,
     **choices: Any,
 ) -> Analysis:
-    """Read reviews, score every sentence, and write the report and its tables into `out`.
+    """Read reviews, score every sentence, and find the problems, the changes and the stand-outs.
 
-    `source` is a path, a pandas or polars frame, or a list of those. `labels` is a path, a frame
-    or a pair (sentences, labels). `model` is a saved model's path, a fitted classifier or a
-    `Scorer`, to use in place of training.
-    `choices` name the columns where the reader should not work them out (the
-    fields of `ReadOptions`, such as `rating_column="stars"`). `title` heads the report, and `tell`
-    receives what the reader chose.
+    Parameters
+    ----------
+    source : a path, a pandas or polars frame, or a list of those
+    out : path, optional
+        The folder for the report and the tables. Without it nothing is written.
+    labels : a path, a frame or a pair (sentences, labels), optional
+    model : a saved model's path, a fitted classifier or a `Scorer`, optional
+        To use in place of training.
+    word_lists : as in `SPSAClassifier`, optional
+    language : str, optional
+        The ISO 639-1 code of every review's language, in place of detecting each.
+    filter_columns, keep : column names
+        To filter the report and searches by, and to carry into the tables.
+    since, until : a date, "2024-03-15", "2024-03" or "2024", optional
+        Only reviews between these, both included, are analysed.
+    split : the same, optional
+        Changes are sought either side of this date, in place of in the latest periods.
+    period : "day", "week", "month", "quarter" or "year", optional
+    title : str, optional
+        A heading for the report.
+    tell : callable
+        Receives what the reader chose.
+    **choices
+        The fields of `ReadOptions`, such as `rating_column="stars"`.
     """
-    options = read_options(analyze, choices)
-    folder = Path(out)
+    options, further = read_options(analyze, choices), FurtherColumns.of(filter_columns, keep)
+    check_unit(period)
+    split_day = str(day_range(split)[0]) if split else None
+    language = language and load_pack(language).code
+    folder = None if out is None else Path(out)
     model_path = Path(model) if isinstance(model, str | os.PathLike) else None
-    output_folder.check_destination(folder, model_path)
-    reused = SentimentModel.load(model_path) if model_path else getattr(model, "model_", model)
-    if reused is not None and not isinstance(reused, Scorer):
+    if folder:
+        output_folder.check_destination(folder, model_path)
+    reused = _given_scorer(model, word_lists)
+    saved = model_path.read_bytes() if model_path else None
+
+    table, filters = further.named_in(read_reviews(source, options, keep=further.to_read))
+    if (since or until or split or period) and not table.frame["date"].count():
+        raise InputError(NO_DATES)
+    table = _between(table, since, until)
+    examples = as_label_table(labels)
+    if folder:
+        output_folder.check_sources(folder, table.frame["file"].unique().to_list())
+        examples = with_answers(examples, folder)
+
+    with _kept_warnings() as doubts:
+        if ratings_run_backwards(Reviews.from_table(table.distinct())):
+            table = table.with_reversed_ratings()
+            warnings.warn(_TURNED_ROUND, FitWarning, stacklevel=2)
+        tell(table.describe())
+        if examples:
+            tell(examples.describe())
+        distinct = table.distinct()
+        periods = Periods.covering(distinct.frame["date"].to_numpy(), period)
+        reviews = Reviews.from_table(distinct)
+        corpus = reviews.corpus(n_jobs)  # With spans, or the index would need a second reading.
+        settings = Settings(word_lists=word_lists or True, random_state=seed, n_jobs=n_jobs)
+        scorer = reused or train(settings, reviews=reviews)
+        scorer, evaluation = _learn_from_labels(scorer, reviews, examples, seed, n_jobs)
+
+    languages = np.full(reviews.count, language) if language else codes_of(settle(corpus))
+    languages[languages == UNKNOWN] = ""
+    scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
+    summary = {
+        "format": output_folder.FORMAT_VERSION,
+        "title": title,
+        **describe_input(table),
+        "filters": filters,
+        "model_reused": reused is not None,
+        "labels": len(examples.texts) if examples else 0,
+        "warnings": doubts,
+        "evaluation": evaluation,
+        "period": periods.unit or None,
+        "change_unit": period or periods.change_unit,
+        "split": split_day,
+    }
+    index = build_index(table, distinct.parts, scoring, reviews.rating_classes())
+    analysis = Analysis.in_memory(index, summary)
+    add_findings(analysis, scoring)
+    if folder:
+        with output_folder.staged(folder, tell) as run:
+            if model_file := saved if saved and not examples else scorer.to_bytes():
+                write_file(run / output_folder.MODEL, model_file)
+            write_results(run, analysis, scoring)
+        analysis = Analysis(folder)
+    analysis.source_index = _pandas_index(source, table, index.reviews.positions)
+    return analysis
+
+
+def _given_scorer(model: Any, word_lists: Any) -> Scorer | None:
+    if model is None:
+        return None
+    if word_lists:
+        raise InputError("A word list is used in training, so it cannot go with --model.")
+    if isinstance(model, str | os.PathLike):
+        return SentimentModel.load(model)
+    scorer = getattr(model, "model_", model)
+    if not isinstance(scorer, Scorer):
         raise InputError(
             "model must be the path of a saved model, a fitted classifier or a spsa.Scorer."
         )
-    saved = model_path.read_bytes() if model_path else None
-    table = read_reviews(source, options)
-    described = describe_input(table)
-    output_folder.check_sources(folder, described["files"])
-    tell(table.describe())
-    if examples := with_answers(as_label_table(labels), folder):
-        tell(examples.describe())
-
-    with output_folder.staged(folder, tell) as run:
-        distinct = table.distinct()
-        reviews = Reviews(distinct.texts, distinct.ratings, scale=distinct.scale)
-        corpus = reviews.corpus(n_jobs)  # With spans, or the index would need a second reading.
-        evaluation = None
-        with _kept_warnings() as doubts:
-            scorer = reused or train(Settings(random_state=seed, n_jobs=n_jobs), reviews=reviews)
-            if examples:
-                from spsa.evaluation.cross_validation import evaluate_model
-
-                evaluation = evaluate_model(scorer, reviews, examples, seed=seed, n_jobs=n_jobs)
-                scorer = scorer.with_labels(examples.texts, examples.codes)
-        if model_file := saved if saved and not examples else scorer.to_bytes():
-            _write(run / output_folder.MODEL, model_file)
-        summary = {
-            "format": output_folder.FORMAT_VERSION,
-            "title": title,
-            **described,
-            "model_reused": reused is not None,
-            "labels": len(examples.texts) if examples else 0,
-            "warnings": doubts,
-            "evaluation": evaluation and evaluation.to_dict(),
-        }
-        languages = np.full(reviews.count, "")
-        scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
-        index = build_index(table, distinct.parts, scoring)
-        _write_results(run, summary, index, scoring, reviews.rating_classes())
-    return Analysis(folder)
+    return scorer
 
 
-def _write_results(
-    run: Path, summary: dict[str, Any], index: Index, scoring: Scoring, rating_classes: np.ndarray
-) -> None:
-    with progress("Writing the report", 3) as advance, ThreadPoolExecutor(1) as aside:
-        # Packing mostly runs outside the interpreter, and what follows mostly inside it.
-        report = aside.submit(Report, index, scoring)
-        if thread_count(scoring.n_jobs) == 1:
-            wait([report])
-        language = detect_language(scoring.corpus.vocabulary.words, scoring.corpus.token_counts())
-        contradictions = find_contradictions(index, rating_classes)
-        topics = measure_topics(index, find_things(index, language))
-        describe = partial(find_descriptors, index, scoring, language)
-        findings = describe_findings(index, contradictions, topics, describe)
-        summary = summary | {"language": language.name} | findings
-        advance(1)
-        write_batches(sentence_batches(index), run / output_folder.SENTENCES)
-        write_batches(review_batches(index, contradictions), run / output_folder.REVIEWS)
-        advance(1)
-        save_index(run, index, summary)
-        as_json = json.dumps(summary, ensure_ascii=False, indent=1).encode(errors="replace")
-        _write(run / output_folder.SUMMARY, as_json)
-        _write(run / output_folder.REPORT, report.result().render(summary, contradictions, topics))
-        advance(1)
+def _between(table: ReviewTable, since: Day, until: Day) -> ReviewTable:
+    if not (since or until):
+        return table
+    # A duplicate goes by the date of its original, so that the two stay or go together.
+    originals = table.frame["original"].fill_null(pl.Series(np.arange(len(table))))
+    inside = within_dates(table.frame["date"].gather(originals).to_numpy(), since, until)
+    if not inside.any():
+        dates = table.frame["date"]
+        raise InputError(
+            f"No review is in that span; they run from {dates.min()!s} to {dates.max()!s}."
+        )
+    return table.without(~inside, "undated, or outside --since and --until")
 
 
-def _write(path: Path, data: bytes) -> None:
-    with replacing(path) as file:
-        file.write(data)
+def _learn_from_labels(
+    scorer: Scorer, reviews: Reviews, examples: LabelTable | None, seed: int, n_jobs: int | None
+) -> tuple[Scorer, dict[str, Any] | None]:
+    """The scorer once it has learned from the labels, and how well it does on them unseen."""
+    if not examples:
+        return scorer, None
+    from spsa.evaluation.cross_validation import evaluate_model
+
+    evaluation = evaluate_model(scorer, reviews, examples, seed=seed, n_jobs=n_jobs)
+    return scorer.with_labels(examples.texts, examples.codes), evaluation.to_dict()
+
+
+def _pandas_index(source: Any, table: ReviewTable, positions: np.ndarray) -> Any:
+    """The index of each analysed row in the source, or None unless that is all pandas frames."""
+    frames = source if isinstance(source, list | tuple) else [source]
+    if not all(hasattr(frame, "iloc") for frame in frames):
+        return None
+    if table.positions is None:  # Several frames have no index in common.
+        return sys.modules["pandas"].Index(positions)
+    return frames[0].index[table.positions[positions]]
 
 
 @contextmanager

@@ -88,8 +88,11 @@ def test_missing_or_uniform_ratings_still_give_a_sound_analysis(tmp_path, rating
 
 def test_a_doubt_about_the_ratings_reaches_the_caller_and_the_report(tmp_path):
     frame = pl.read_csv(REVIEWS).with_columns(rating=6 - pl.col("rating"))
-    with pytest.warns(FitWarning):
+    with pytest.warns(FitWarning, match="turned round"):
         analysis = analyze(frame, tmp_path)
+    plain = analyze(pl.read_csv(REVIEWS)).summary
+    for key in ("overall", "complaints", "problems", "contradictions", "groups"):
+        assert analysis.summary[key] == plain[key]
     assert "Take care." in analysis.report_path.read_text()
 
 

@@ -117,7 +117,7 @@ def test_ctrl_c_leaves_the_earlier_results(folder, monkeypatch):
         raise KeyboardInterrupt
 
     before = contents(folder)
-    monkeypatch.setattr("spsa.workflows.analyze.review_batches", interrupt)
+    monkeypatch.setattr("spsa.workflows.writing.review_batches", interrupt)
     with pytest.raises(KeyboardInterrupt):
         analyze(pl.read_csv(REVIEWS).head(99), folder)
     assert contents(folder) == before

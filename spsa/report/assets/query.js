@@ -28,8 +28,20 @@ function wordsOf(index, text) {
   return words.some(isWord) ? words.slice(words.findIndex(isWord), words.findLastIndex(isWord) + 1) : [];
 }
 
-function stemOf(index, word) {
-  if (index.wordIds.has(word)) return index.stems[index.wordIds.get(word)];
+const withoutAccents = (text) => replaced(text.normalize("NFD"), rules.accents).normalize("NFC");
+
+// The words that have accents, by their spelling without.
+function accentedIds(index) {
+  const ids = index.words.flatMap((word, id) => (/^[\0-\x7f]*$/.test(word) ? [] : id));
+  const plain = withoutAccents(ids.map((id) => index.words[id]).join("\n")).split("\n");
+  return new Map(ids.map((id, at) => [plain[at], id]));
+}
+
+function stemOf(index, typed) {
+  if (index.wordIds.has(typed)) return index.stems[index.wordIds.get(typed)];
+  const word = withoutAccents(typed);
+  const known = index.wordIds.get(word) ?? (index.accentedIds ??= accentedIds(index)).get(word);
+  if (known !== undefined) return index.stems[known];
   if (index.stemWords.has(word)) return word;
   for (let base = word.length; base >= facts.shortestBase; base--) {
     for (const [replacement, shortest] of endings.get(word.slice(base)) ?? []) {

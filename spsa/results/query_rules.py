@@ -1,0 +1,31 @@
+"""Running the patterns of query_rules.json, which the report's query.js runs too."""
+
+import json
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import regex
+
+
+@cache
+def query_rules() -> dict[str, Any]:
+    text = Path(__file__).with_name("query_rules.json").read_text("utf-8")
+    return json.loads(text.replace("UNSPACED", json.dumps(json.loads(text)["unspaced"])[1:-1]))
+
+
+def fold(text: str) -> str:
+    """Text in the case and the Unicode form of the tokenizer's words."""
+    decomposed = unicodedata.normalize("NFKD", _replaced(text, "before_folding"))
+    return _replaced(unicodedata.normalize("NFC", decomposed.casefold()), "after_folding")
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFC", _replaced(unicodedata.normalize("NFD", text), "accents"))
+
+
+def _replaced(text: str, step: str) -> str:
+    for pattern, replacement in query_rules()[step]:
+        text = regex.sub(pattern, replacement, text)
+    return text

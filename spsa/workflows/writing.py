@@ -1,0 +1,66 @@
+"""From the scored index to the findings, and from both to the files of an analysis folder."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
+
+from spsa.core.files import replacing
+from spsa.core.progress import progress
+from spsa.core.shards import thread_count
+from spsa.report.page import render_report
+from spsa.report.workbook import workbook_bytes
+from spsa.results import output_folder
+from spsa.results.analysis import Analysis
+from spsa.results.descriptors import find_descriptors
+from spsa.results.finding_frames import group_frame, mention_batches, opinions, workbook_sheets
+from spsa.results.findings import TOPIC, Finding, finding_table
+from spsa.results.frames import review_batches, sentence_batches
+from spsa.results.languages import detect_language
+from spsa.results.scoring import Scoring
+from spsa.results.storage import save_index
+from spsa.results.summary import describe_findings
+from spsa.results.topic_words import find_things
+from spsa.results.topics import measure_topics
+from spsa.tables.output import write_batches, write_table
+
+
+def add_findings(analysis: Analysis, scoring: Scoring) -> None:
+    """Find the topics and the problems, and put them in the index and the summary."""
+    index = analysis.index
+    language = detect_language(scoring.corpus.vocabulary.words, scoring.corpus.token_counts())
+    topics = measure_topics(index, find_things(index, language))
+    findings = [Finding(index, TOPIC, topic.thing.name, None, topic.matches) for topic in topics]
+    index.findings = finding_table(findings)
+    describe = partial(find_descriptors, index, scoring, language)
+    analysis.summary["language"] = language.name
+    summary = analysis.summary | describe_findings(analysis.view(), topics, describe)
+    analysis.summary = json.loads(json.dumps(summary))  # Just as a folder would give it back.
+
+
+def write_results(run: Path, analysis: Analysis, scoring: Scoring) -> None:
+    index, summary = analysis.index, analysis.summary
+    with progress("Writing the results", 4) as advance, ThreadPoolExecutor(1) as aside:
+        # Packing the report mostly runs outside the interpreter, and what follows mostly inside it.
+        report = aside.submit(render_report, analysis, scoring)
+        if thread_count(scoring.n_jobs) == 1:
+            wait([report])
+        write_batches(sentence_batches(index), run / output_folder.SENTENCES)
+        write_batches(review_batches(index), run / output_folder.REVIEWS)
+        advance(1)
+        write_batches(mention_batches(index, opinions(index)), run / output_folder.MENTIONS)
+        advance(1)
+        groups = group_frame(analysis.view())
+        write_table(groups, run / output_folder.GROUPS)
+        write_file(run / output_folder.WORKBOOK, workbook_bytes(workbook_sheets(summary, groups)))
+        save_index(run, index, summary)
+        as_json = json.dumps(summary, ensure_ascii=False, indent=1).encode(errors="replace")
+        write_file(run / output_folder.SUMMARY, as_json)
+        advance(1)
+        write_file(run / output_folder.REPORT, report.result())
+        advance(1)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
