@@ -45,6 +45,13 @@ def summary_in(folder):
     return json.loads(Path(folder, "summary.json").read_bytes())
 
 
+@pytest.fixture
+def thin_walls(given):
+    """The variables, with more guests who mind what the manual's sentence complains of."""
+    complaints = [f"We heard room {number} through the thin walls. Awful." for number in range(12)]
+    return given | {"texts": given["texts"] + complaints, "stars": given["stars"] + [1] * 12}
+
+
 @runs("readme 1")
 def test_the_first_steps(program):
     # The scripts install packages and run these very tests, so only spsa's part runs here.
@@ -65,8 +72,8 @@ def test_the_tour_of_commands(program):
 
 
 @runs("readme 3")
-def test_the_first_model(program, given, capsys):
-    after = run_python(program, **given)
+def test_the_first_model(program, thin_walls, capsys):
+    after = run_python(program, **thin_walls)
     assert list(value_of(program, "model.predict", after)) == ["negative", "positive"]
     assert "awful" in capsys.readouterr().out
 
@@ -91,8 +98,8 @@ def test_analyze_in_python(program, given, library):
 
 
 @runs("classifier 1")
-def test_the_classifier(program, given):
-    after = run_python(program, **given)
+def test_the_classifier(program, thin_walls):
+    after = run_python(program, **thin_walls)
     assert list(value_of(program, "model.predict", after)) == ["negative", "neutral"]
 
 
