@@ -80,7 +80,13 @@ def open_format_1(run: Path) -> tuple[Index, dict[str, Any]]:
         (clauses.by_sentence, len(clauses)),
         (tokens.by_clause, len(tokens)),
     )
-    not_sought: dict[str, Any] = {"problems": [], "strengths": [], "changes": [], "filters": [], "split": None}
+    not_sought: dict[str, Any] = {
+        "problems": [],
+        "strengths": [],
+        "changes": [],
+        "filters": [],
+        "split": None,
+    }
     return Index(reviews, sentences, clauses, tokens), summary | not_sought | {
         "change_unit": "month"
     }

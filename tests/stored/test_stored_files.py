@@ -27,3 +27,29 @@ def test_an_analysis_and_its_answers(tmp_path):
     assert spsa.search(folder, "rooms").reviews == 5
     assert read_answers(folder).texts == ["It's an airport hotel", "We had a flight at six."]
     assert spsa.analyze(example.REVIEWS, folder).summary["labels"] == 2
+
+
+def test_a_format_1_folder_opens_whole_and_is_not_changed(tmp_path):
+    folder = shutil.copytree(FORMAT_1 / "analysis", tmp_path / "analysis")
+    (run,) = (folder / ".spsa").glob("run-*")
+    analysis, stored = spsa.Analysis(folder), json.loads((run / "details.json").read_bytes())
+    assert stored.items() <= analysis.summary.items()
+    assert (analysis.probabilities == np.load(run / "probabilities.npy")).all()
+    assert analysis.sentences["text"].to_list() == list(analysis.sentence_texts)
+    assert analysis.reviews["language"].to_list() == ["en"] * 8
+    assert analysis.reviews["group"].unique().sort().to_list() == sorted(stored["groups"])
+    for topic in stored["complaints"] + stored["praise"]:
+        assert spsa.search(analysis, topic["query"]).to_dict()["shares"] == topic["shares"]
+    assert json.loads((folder / ".spsa" / "manifest.json").read_bytes())["format"] == 1
+
+
+def test_a_format_1_folder_takes_its_review_labels_from_reviews_csv(tmp_path):
+    folder = shutil.copytree(FORMAT_1 / "analysis", tmp_path / "analysis")
+    rows = spsa.Analysis(folder).source_rows
+    lines = [f"{row},neutral,0.2,0.7,0.1,true" for row in rows]
+    header = "row,label,negative,neutral,positive,contradicts_rating"
+    (folder / "reviews.csv").write_text("\n".join([header, *lines]), "utf-8-sig")
+    reviews = spsa.Analysis(folder).reviews
+    assert set(reviews.select("label", "neutral", "contradicts_rating").rows()) == {
+        ("neutral", 0.7, True)
+    }
