@@ -23,10 +23,18 @@ from spsa.languages.pack import pack_codes
 from spsa.text import characters
 from spsa.text.corpus import Corpus
 from spsa.text.profiles import families, load_profiles
-from spsa_kernels.text.detection import NO_SCRIPT, main_families, script_families, vote
+from spsa_kernels.ragged import count_ids, take_rows
+from spsa_kernels.text.codes import WORD
+from spsa_kernels.text.detection import CLOSENESS_PER_BIT, WITHIN_REACH, NO_SCRIPT, main_families, script_families, vote
 
 UNKNOWN = "unknown"  # A language that has no pack.
 UNDECIDED = "undecided"  # A text that several languages fit, or that has no words.
+
+# In bits: the lead that decides a text, and the head start of a caller's default language.
+_DECIDED, _DEFAULT_BONUS = 3, 5
+# What an export is taken to hold of a language, and of a word in it, that it shows no sign of.
+_UNSEEN, _UNSEEN_RATE = 0.2, 1e-4
+_MOST_SURE_REVIEWS = 10_000  # So many show which words a language uses.
 
 
 @cache
@@ -46,26 +54,35 @@ def codes_of(languages: np.ndarray) -> np.ndarray:
 @dataclass(eq=False)
 class Detection:
     best: np.ndarray  # (D,) int8 the likeliest language; UNDECIDED only for a text without words
-    contenders: np.ndarray  # (D,) uint64 a bit for each language that fits about as well
-
-    @property
-    def is_decided(self) -> np.ndarray:
-        return np.bitwise_count(self.contenders) == 1
+    leads: np.ndarray  # (D,) float32 by how many bits of evidence it leads
+    # (D, languages) uint8, for texts with a small lead: how far each language is within reach.
+    closeness: np.ndarray
 
     @property
     def languages(self) -> np.ndarray:
         """(D,) each text's number, which may stand for UNKNOWN or UNDECIDED."""
-        return np.where(self.is_decided, self.best, np.int8(language_number(UNDECIDED)))
+        return np.where(self.leads >= _DECIDED, self.best, np.int8(language_number(UNDECIDED)))
 
     @property
     def codes(self) -> np.ndarray:
         return codes_of(self.languages)
 
+    @property
+    def open_texts(self) -> np.ndarray:
+        return np.flatnonzero(self.leads < WITHIN_REACH)
+
     def with_default(self, *codes: str) -> np.ndarray:
-        """(D,) numbers. An undecided text takes the first of `codes` that fits, else its best."""
-        languages = self.best.copy()
-        for number in map(language_number, reversed(codes)):
-            languages[self.contenders & np.uint64(1 << number) != 0] = number
+        """(D,) numbers, none UNDECIDED. A close call goes to the first of `codes` that fits."""
+        bonuses = np.zeros(self.closeness.shape[1])
+        for place, code in reversed(list(enumerate(codes))):
+            bonuses[language_number(code)] = _DEFAULT_BONUS - place / len(codes)
+        return self.with_bonuses(bonuses)
+
+    def with_bonuses(self, bonuses: np.ndarray) -> np.ndarray:
+        """(D,) numbers, given further bits for each language, or for each of `open_texts` too."""
+        languages, texts = self.best.copy(), self.open_texts
+        closeness = self.closeness[texts] / CLOSENESS_PER_BIT
+        languages[texts] = np.where(closeness > 0, closeness + bonuses, -np.inf).argmax(axis=1)
         return languages
 
 
@@ -76,26 +93,53 @@ def detect_languages(corpus: Corpus) -> Detection:
     scripts, script_owners, weights, members = families()
     word_families = script_families(vocabulary, characters.TABLE, scripts, script_owners)
     text_families = main_families(corpus.tokens, offsets, word_families, weights)
-    unknown = language_number(UNKNOWN)
+    unknown, wordless = language_number(UNKNOWN), text_families == NO_SCRIPT
     best = np.full(corpus.n_documents, language_number(UNDECIDED), np.int8)
-    contenders = np.full(corpus.n_documents, (2 << unknown) - 1, np.uint64)
+    leads = np.where(wordless, np.float32(0), np.float32(np.inf))
+    closeness = np.zeros((corpus.n_documents, unknown + 1), np.uint8)
+    closeness[wordless] = 1
     for family in np.flatnonzero(np.bincount(text_families - NO_SCRIPT)[1:]).tolist():
         texts = np.flatnonzero(text_families == family)
         if len(members[family]) > 1:
             arrays = corpus.tokens, offsets, texts, vocabulary, word_families == family
-            vote(*arrays, *load_profiles(family), unknown, best, contenders)
+            vote(*arrays, *load_profiles(family), unknown, (best, leads, closeness))
         else:
-            number = language_number(members[family][0].code) if members[family] else unknown
-            best[texts], contenders[texts] = number, 1 << number
-    return Detection(best, contenders)
+            code = members[family][0].code if members[family] else UNKNOWN
+            best[texts] = language_number(code) if code in pack_codes() else unknown
+    return Detection(best, leads, closeness)
 
 
 def settle(corpus: Corpus, found: Detection | None = None, default: str = "en") -> np.ndarray:
     """(D,) numbers for the reviews of one export, none of them UNDECIDED.
 
-    An undecided review takes the language that fits it and is commonest in the export.
+    A close call goes to the language that is common in the export, and whose reviews use its words.
     """
     found = found or detect_languages(corpus)
-    counts = np.bincount(found.best[found.is_decided], minlength=1)
-    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    return found.with_default(*codes_of(commonest).tolist(), default)
+    is_sure = found.leads >= WITHIN_REACH
+    reviews = np.bincount(found.best[is_sure], minlength=found.closeness.shape[1]) + _UNSEEN
+    reviews[language_number(default)] += 1
+    bonuses = np.log2(reviews / reviews.sum())
+    return found.with_bonuses(bonuses + _votes_of_own_words(corpus, found, is_sure))
+
+
+def _votes_of_own_words(corpus: Corpus, found: Detection, is_sure: np.ndarray) -> np.ndarray:
+    """(open texts, languages) bits, by how much each language's sure reviews use a text's words."""
+    offsets, texts = corpus.document_token_offsets, found.open_texts
+    tokens, text_offsets = take_rows(corpus.tokens, offsets, texts)
+    words, places = np.unique(tokens, return_inverse=True)
+    votes = np.zeros((len(texts), found.closeness.shape[1]))
+    present = np.unique(found.best[is_sure])
+    if len(present) < 2:
+        return votes
+    rates = np.empty((len(present), len(words)))
+    for rate, language in zip(rates, present, strict=True):
+        sample = np.flatnonzero(is_sure & (found.best == language))[:_MOST_SURE_REVIEWS]
+        counts = count_ids(take_rows(corpus.tokens, offsets, sample)[0], len(corpus.vocabulary))
+        rate[:] = counts[words] / counts.sum() + _UNSEEN_RATE
+    losses = np.log2(rates / rates.max(axis=0)) * (corpus.vocabulary.kinds[words] == WORD)
+    owners = np.repeat(np.arange(len(texts)), np.diff(text_offsets))
+    for loss, language in zip(losses, present, strict=True):
+        votes[:, language] = np.bincount(owners, loss[places].clip(-_DECIDED), len(texts))
+    absent = np.setdiff1d(np.arange(votes.shape[1]), present)
+    votes[:, absent] = votes[:, present].min(axis=1, keepdims=True)
+    return votes

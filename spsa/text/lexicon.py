@@ -73,7 +73,7 @@ class Lexicon:
         self.scores = np.array([opinion.score for opinion in self.opinions], np.float32)
         self.qualities = np.array([numbers[opinion.quality] for opinion in self.opinions], np.uint8)
         self._compiled = compile_pack(pack, self.opinions[1:])
-        self.phrases = self._compiled.phrases
+        self.phrases = (*self._compiled.phrases, self.scores)
 
     def bind(self, vocabulary: Vocabulary) -> "BoundLexicon":
         patterns, _, longest, standards = self._compiled
@@ -121,8 +121,7 @@ class BoundLexicon:
         found = found or Matches.nothing(len(tokens))
         runs = np.arange(len(offsets) - 1) if runs is None else runs
         lexicon = self.lexicon
-        opinions = lexicon.scores, lexicon.qualities
-        match_runs(tokens, offsets, runs, self.words, lexicon.phrases, opinions, tuple(found))
+        match_runs(tokens, offsets, runs, self.words, lexicon.phrases, lexicon.qualities, tuple(found))
         return found
 
 

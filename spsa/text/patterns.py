@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.languages.pack import Opinion, Pack, read_pairs
-from spsa.text.characters import code_points, unaccented
+from spsa.text.characters import unaccented
 from spsa.text.corpus import tokenize
-from spsa.text.vocabulary import KeyIndex, offsets_of
+from spsa.text.trie import Pattern, Trie, ragged
 from spsa.text.word_forms import snowball, standard_letters
-from spsa_kernels.keys import word_keys
 from spsa_kernels.text import patterns as layout
 from spsa_kernels.text import roles
 from spsa_kernels.text.variants import LONGEST_HEAD, SHORTEST_HEAD
@@ -52,9 +51,9 @@ _AFFIX_LISTS = {
 }
 
 # Heads are of no use if the stemmer changes the start of more words than this, as Arabic's does.
-_MOST_CHANGED_HEADS = 0.01
+_MOST_CHANGED_HEADS = 0.02
+_SHORTEST_INFLECTED = 3
 
-Pattern = tuple[int, str]  # Its kind and its letters.
 
 
 class Compiled(NamedTuple):
@@ -68,7 +67,7 @@ class Compiled(NamedTuple):
 
 def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
-    listed = _role_entries(pack)
+    listed = role_entries(pack)
     written = {opinion.entry: number for number, opinion in enumerate(opinions, 1)}
     respelled, phrases = _spellings(pack)
     for entries in (listed, written):
@@ -76,20 +75,14 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
             for entry in [entry for entry in entries if standard in entry]:
                 entries.setdefault(entry.replace(standard, variant), entries[entry])
     reader = _Reader(pack, [*written, *listed], respelled)
-    trie = _Trie()
+    trie = Trie()
     # Earlier claims stand, so a spelling without accents never displaces a word that is spelled so.
     for forms in reader.forms():
-        taken = set(trie.listed)
-        for entry, bits in listed.items():
-            if (path := forms.path(entry, stemmed=False)) and path not in taken:
-                trie.add(path, 0, bits)
-        taken = taken and set(trie.listed)
-        for entry, number in sorted(written.items(), key=lambda item: -item[1]):
-            for stemmed in (False, True):
-                if (path := forms.path(entry, stemmed)) and path not in taken:
-                    trie.add(path, number, 0)
-    for head in _heads(reader.words, reader.stems) if pack.stems_opinions else ():
-        trie.row((layout.HEAD, head))
+        _add_entries(trie, forms, listed, written)
+    if pack.stems_opinions:
+        _add_inflections(trie, pack, written)
+        for head in _heads(trie, reader.words, reader.stems):
+            trie.row((layout.HEAD, head))
     for number, variant in enumerate(respelled):
         trie.row((layout.RESPELLED, variant))[layout.STANDARD] = number
     for (section, key), kind in _AFFIX_LISTS.items():
@@ -97,10 +90,54 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
             letters = standard_letters(affix.strip("*"), pack.code)
             for spelling in (letters, unaccented(letters)):
                 trie.row((kind, spelling))
-    return Compiled(*trie.tables(), _ragged(list(respelled.values())))
+    return Compiled(*trie.tables(), ragged(list(respelled.values())))
 
 
-def _role_entries(pack: Pack) -> dict[str, int]:
+def _add_entries(
+    trie: Trie, forms: "_Forms", listed: dict[str, int], written: dict[str, int]
+) -> None:
+    taken = set(trie.listed)
+    for entry, bits in listed.items():
+        if (path := forms.path(entry, stemmed=False)) and path not in taken:
+            trie.add(path, 0, bits)
+    taken = taken and set(trie.listed)
+    negators = {path[0] for path in trie.listed if len(path) == 1 and trie.row(path[0])[layout.ROLES] & roles.NEGATOR}
+    for entry, number in sorted(written.items(), key=lambda item: -item[1]):
+        spelled, stemmed = forms.path(entry, stemmed=False), forms.path(entry, stemmed=True)
+        is_phrase = len(spelled) > 1
+        holds_negator = " " in entry and not negators.isdisjoint(spelled)
+        for path in [stemmed] if is_phrase else {spelled, stemmed}:
+            if path and path not in taken:
+                trie.add(path, number, roles.HOLDS_NEGATOR * holds_negator)
+        if stemmed != spelled and not is_phrase:
+            row = trie.row(stemmed[0])
+            row[layout.OPINION_LENGTH] = row[layout.OPINION_LENGTH] or len(entry)
+    for entry in (entry for entry, bits in listed.items() if bits & (roles.THING | roles.VAGUE)):
+        stemmed = forms.path(entry, stemmed=True)
+        if len(stemmed) == 1 and stemmed[0] in trie.patterns and entry not in written:
+            trie.row(stemmed[0])[layout.NOUN_LENGTH] = len(entry)
+
+
+def _add_inflections(trie: Trie, pack: Pack, written: dict[str, int]) -> None:
+    """List the forms of opinions to which the stemmer gives another stem: parfait, parfaite."""
+    groups = [endings.split("/") for endings in pack.words("forms", "inflections")]
+    words = [entry for entry in written if entry.isalpha()] if groups else []
+    forms = {
+        word.removesuffix(first) + other: word
+        for first, *others in groups
+        for word in words
+        if word.endswith(first) and len(word) - len(first) >= _SHORTEST_INFLECTED
+        for other in others
+    }
+    for (form, word), stem in zip(forms.items(), snowball(list(forms), pack.code), strict=True):
+        if ((layout.STEM, stem),) not in trie.listed:
+            for spelling in {form, unaccented(form)}:
+                if (path := ((layout.EXACT, spelling),)) not in trie.listed:
+                    trie.add(path, written[word], 0)
+
+
+def role_entries(pack: Pack) -> dict[str, int]:
+    """Every entry of a pack's lists of grammar and topics, with its roles."""
     lists = [(pack.words(*place), bits) for place, bits in _ROLE_LISTS.items()]
     for key, (bits, stand_ins) in _DERIVED_LISTS.items():
         derived = [word for other in stand_ins for word in pack.words("grammar", other)]
@@ -126,13 +163,18 @@ def _unaccented_all(words: list[str]) -> list[str]:
     return unaccented("\n".join(words)).split("\n")
 
 
-def _heads(words: list[str], stems: list[str]) -> set[str]:
-    """How the words that have these stems begin. A stem's last letter may not be the word's."""
-    heads = [
-        stem[: max(len(stem) - 1, SHORTEST_HEAD)][:LONGEST_HEAD] for stem in _unaccented_all(stems)
-    ]
-    kept = sum(map(str.startswith, _unaccented_all(words), heads))
-    return set(heads) if kept >= (1 - _MOST_CHANGED_HEADS) * len(words) else set()
+def _heads(trie: Trie, words: list[str], stems: list[str]) -> set[str]:
+    """How the words that have a listed stem begin, if that can be told from the stems."""
+
+    def heads_of(stems: list[str]) -> list[str]:
+        # A stem's last vowel may not be the word's: care, caring; happi, happy.
+        cut = (max(stem.rstrip("aeiouy"), stem[:SHORTEST_HEAD], key=len) for stem in _unaccented_all(stems))
+        return [head[:LONGEST_HEAD] for head in cut]
+
+    kept = sum(map(str.startswith, _unaccented_all(words), heads_of(stems)))
+    if kept < (1 - _MOST_CHANGED_HEADS) * len(words):
+        return set()
+    return set(heads_of([letters for kind, letters in trie.patterns if kind == layout.STEM]))
 
 
 class _Forms(NamedTuple):
@@ -182,50 +224,3 @@ class _Reader:
                 spelled, stemmed = exact[last], exact[last] if piece[0] == "=" else loose[last]
             forms.spelled[piece], forms.stemmed[piece] = (*path, spelled), (*path, stemmed)
         return forms
-
-
-class _Trie:
-    def __init__(self) -> None:
-        self.patterns: dict[Pattern, list[int]] = {}
-        self.phrases: dict[tuple[Pattern, ...], list[int]] = {}
-        self.listed: set[tuple[Pattern, ...]] = set()
-
-    def row(self, pattern: Pattern) -> list[int]:
-        return self.patterns.setdefault(pattern, [0] * layout.PATTERN_COLUMNS)
-
-    def add(self, path: tuple[Pattern, ...], entry: int, bits: int) -> None:
-        row = self.row(path[0])
-        for length in range(2, len(path) + 1):
-            following = self.row(path[length - 1])
-            self.row(path[0])[layout.IN_PHRASE] = following[layout.IN_PHRASE] = 1
-            if not following[layout.SIGNATURE]:
-                following[layout.SIGNATURE] = 1 << len(self.phrases) % 31
-            row[layout.FOLLOWERS] |= following[layout.SIGNATURE]
-            row = self.phrases.setdefault(path[:length], [0] * layout.PATTERN_COLUMNS)
-        row[layout.ENTRY] = row[layout.ENTRY] or entry
-        row[layout.ROLES] |= bits
-        self.listed.add(path)
-
-    def tables(self) -> tuple[tuple[np.ndarray, ...], tuple[np.ndarray, ...], np.ndarray]:
-        """The patterns, the phrases, and the length of the longest pattern of each kind."""
-        paths = [*((pattern,) for pattern in self.patterns), *self.phrases]
-        nodes = dict(zip(paths, range(len(paths)), strict=True))
-        rows = [*self.patterns.values(), *self.phrases.values()]
-        table = np.array(rows, np.int32).reshape(-1, layout.PATTERN_COLUMNS)
-        kinds = np.array([kind for kind, _ in self.patterns], np.uint64)
-        letters, offsets = _ragged([letters for _, letters in self.patterns])
-        patterns = KeyIndex(word_keys(letters, offsets) + kinds)
-        edges = [nodes[path[:-1]] << 32 | nodes[path[-1:]] for path in self.phrases]
-        phrases = KeyIndex(np.array(edges, np.uint64))
-        longest = np.zeros(layout.N_KINDS, np.int64)
-        np.maximum.at(longest, kinds.astype(np.int64), np.diff(offsets))
-        sieve = layout.build_sieve(kinds, letters, offsets)
-        return (
-            (patterns.slots, patterns.keys, table, sieve),
-            (phrases.slots, phrases.keys, table),
-            longest,
-        )
-
-
-def _ragged(words: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    return code_points("".join(words)), offsets_of(list(map(len, words)))

@@ -32,8 +32,8 @@ _SHARES = (0.45, 0.25, 0.03)
 _LEAST_COUNTS = (250, 2500, 1000)
 # Reviews in other scripts name brands in Latin letters, and the reverse is rare.
 _LATIN_WEIGHT = 0.4
-# In bits. A language without a pack needs more evidence, since it leaves the text unread.
-_LOOKALIKE_HANDICAP = 4.0
+# In bits, for a language that has no pack, or that is usually written in another script.
+_HANDICAP = 4.0
 _NO_LANGUAGE = -10_000  # The head start of a lane that only pads the vectors.
 
 
@@ -57,17 +57,18 @@ class Profiles(NamedTuple):
 @cache
 def families() -> Families:
     packs = [*map(load_pack, pack_codes()), *lookalikes()]
-    groups: list[set[str]] = []
+    # Latin is a family of its own, though Hindi is typed in it too. Kana go with Han.
+    first_scripts = {pack.scripts[0]: {pack.scripts[0]} for pack in packs}
     for pack in packs:
-        joined = set(pack.scripts).union(*(group for group in groups if group & set(pack.scripts)))
-        groups = [*(group for group in groups if not group & joined), joined]
+        first_scripts[pack.scripts[0]] |= set(pack.scripts).difference(first_scripts)
+    groups = list(first_scripts.values())
     owners = {script: number for number, group in enumerate(groups) for script in sorted(group)}
     weights = [_LATIN_WEIGHT if "Latin" in group else 1 for group in groups]
     return Families(
         np.array([script_number(script) for script in owners], np.uint32),
         np.array([*owners.values(), len(groups)], np.int8),
         np.array([*weights, 1], np.float32),
-        [*([pack for pack in packs if pack.scripts[0] in group] for group in groups), []],
+        [*([pack for pack in packs if group.intersection(pack.scripts)] for group in groups), []],
     )
 
 
@@ -88,7 +89,9 @@ def load_profiles(family: int) -> Profiles:
     numbers = {code: number for number, code in enumerate(pack_codes())}
     languages = np.array([numbers.get(pack.code, unknown) for pack in packs], np.int8)
     head_starts = np.full(width, _NO_LANGUAGE, np.float32)
-    head_starts[: len(packs)] = -_LOOKALIKE_HANDICAP * (languages == unknown)
+    scripts, owners, _, _ = families()
+    is_home = [script_number(pack.scripts[0]) in scripts[owners[:-1] == family] for pack in packs]
+    head_starts[: len(packs)] = np.where((languages != unknown) & is_home, 0, -_HANDICAP)
     listed = vocabulary.index.slots, vocabulary.keys, chances
     return Profiles(grams, listed, (languages, head_starts))
 

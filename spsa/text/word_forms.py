@@ -22,6 +22,7 @@ from spsa_kernels.text.variants import can_stand_alone
 
 _STACKED_SUFFIXES = 3
 _MOST_CANDIDATES = 24
+_SHORTEST_BASE = 3
 # The rule that opinions are matched by, run as plain Python.
 _can_stand_alone = cast(Any, can_stand_alone).py_func
 
@@ -51,17 +52,18 @@ def snowball(words: list[str], code: str) -> list[str]:
 
 def standard_letters(text: str, code: str) -> str:
     """Composed text with each variant letter, such as a Traditional character, made standard."""
-    letters = _letter_spellings(code)
-    return text.translate(letters) if letters and not text.isascii() else text
+    for variant, standard in () if text.isascii() else _letter_spellings(code).items():
+        text = text.replace(variant, standard)  # Several times as fast as `translate`.
+    return text
 
 
 @cache
-def _letter_spellings(code: str) -> dict[int, str]:
+def _letter_spellings(code: str) -> dict[str, str]:
     # A lone Latin letter is a word of chat, such as "q" for "que".
     return {
-        ord(variant): standard
+        variant: standard
         for variant, standard in load_pack(code).pairs("forms", "spellings").items()
-        if len(variant) == len(standard) == 1 and not variant.isascii()
+        if len(variant) == 1 >= len(standard) and not variant.isascii()
     }
 
 
@@ -71,7 +73,7 @@ class _Forms(NamedTuple):
     standards: dict[str, str]
     prefixes: tuple[str, ...]
     suffixes: tuple[str, ...]
-    nouns: frozenset[str]
+    nouns: dict[str, str]  # each listed noun by itself and by its base, as in кімната, кімнат
 
     def without_affixes(self, word: str) -> str:
         """The longest listed noun that is left, or else the word without its clear affixes."""
@@ -83,8 +85,8 @@ class _Forms(NamedTuple):
             candidates += _rests(candidate, self.suffixes, at_end=True)
             if len(candidates) > _MOST_CANDIDATES:
                 break
-        if listed := self.nouns.intersection(candidates):
-            return max(sorted(listed), key=len)
+        if listed := [candidate for candidate in candidates if candidate in self.nouns]:
+            return self.nouns[max(listed, key=len)]
         for _ in range(_STACKED_SUFFIXES):
             clear = next(iter(_rests(clear, self.suffixes, at_end=True)), clear)
         return clear
@@ -114,10 +116,15 @@ def _forms(code: str) -> _Forms:
         return tuple(sorted(map(bare, pack.words("forms", key)), key=len, reverse=True))
 
     spellings = read_pairs(bare(pack.text("forms", "spellings")))
-    nouns = bare(" ".join(pack.text("topics", key) for key in ("things", "vague")))
+    nouns = re.split(r"[\s,/]+", bare(" ".join(pack.text("topics", key) for key in ("things", "vague"))))
+    suffixes = affixes("suffixes")
+    keys: dict[str, str] = {}
+    for noun in nouns:
+        bases = [base for base in _rests(noun, suffixes, at_end=True)[:1] if len(base) >= _SHORTEST_BASE]
+        keys[noun] = keys.setdefault(bases[0], noun) if bases else noun
     return _Forms(
         {old: new for old, new in spellings.items() if " " not in new},
         affixes("prefixes"),
-        affixes("suffixes"),
-        frozenset(re.split(r"[\s,/]+", nouns)),
+        suffixes,
+        keys,
     )

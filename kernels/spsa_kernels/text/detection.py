@@ -24,7 +24,9 @@ _MOST_WORDS = 96  # A longer text is sampled evenly.
 _STRONGEST_VOTE = np.float32(9)
 _UNLISTED_WEIGHT = np.float32(0.6)  # Spelling alone is weaker evidence than a listed word.
 _SURE_LEAD = np.float32(14)  # With this lead from listed words, the others are not looked at.
-_CLOSE = np.float32(3)  # A language this near to the best one is a contender.
+# A text whose best language leads by less than this is open to what else is known of it.
+WITHIN_REACH = 8
+CLOSENESS_PER_BIT = 16
 _SHORTEST_STRANGE_TEXT, _LEAST_LISTED_SHARE = 10, 0.1
 NO_SCRIPT = -1
 
@@ -106,10 +108,9 @@ def vote(
     listed: tuple[np.ndarray, ...],
     lanes: tuple[np.ndarray, np.ndarray],
     unknown: int,
-    best: np.ndarray,
-    contenders: np.ndarray,
+    found: tuple[np.ndarray, ...],
 ) -> None:
-    """Fill in the chosen texts' best language and, as bits, those that come close to it.
+    """Fill in the chosen texts' rows of `found`, the arrays of a `Detection`.
 
     `lanes` is each lane's language and its head start. `unknown` is the language of a text in which
     hardly a word is listed.
@@ -117,6 +118,7 @@ def vote(
     keys, _, letters, letter_offsets = vocabulary
     slots, listed_keys, chances = listed
     languages, head_starts = lanes
+    best, leads, closeness = found
     n_lanes, width = len(languages), len(head_starts)
     # Each word's row of votes. Row 0 abstains, so that adding up takes no branch.
     votes = np.empty((len(keys) + 1, width), np.float32)
@@ -131,7 +133,7 @@ def vote(
             _spelling_chances(spelling, grams, votes[n_rows])
             for lane in range(width):
                 votes[n_rows, lane] += chances[row, lane]
-            _to_votes(votes[n_rows], n_lanes, np.float32(1))
+            _to_votes(votes[n_rows], n_lanes, _script_weight(spelling[0]))
             listed_rows[word], n_rows = n_rows, n_rows + 1
     totals = np.empty(width, np.float32)
     for text in texts:
@@ -148,17 +150,19 @@ def vote(
                 if in_family[word] and not listed_rows[word] and not unlisted_rows[word]:
                     spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
                     _spelling_chances(spelling, grams, votes[n_rows])
-                    _to_votes(votes[n_rows], n_lanes, _UNLISTED_WEIGHT)
+                    _to_votes(votes[n_rows], n_lanes, _UNLISTED_WEIGHT * _script_weight(spelling[0]))
                     unlisted_rows[word], n_rows = n_rows, n_rows + 1
             _add_votes(tokens, sample, unlisted_rows, in_family, votes, totals, totals)
             leader, lead = _leader(totals)
         is_strange = n_words >= _SHORTEST_STRANGE_TEXT and n_listed < _LEAST_LISTED_SHARE * n_words
-        best[text] = unknown if is_strange and lead < _SURE_LEAD else languages[leader]
-        contenders[text] = np.uint64(1) << np.uint64(best[text])
-        if lead < _CLOSE and not is_strange:
+        if is_strange and lead < _SURE_LEAD:
+            best[text] = unknown
+            continue
+        best[text], leads[text] = languages[leader], lead
+        if lead < WITHIN_REACH:
             for lane in range(n_lanes):
-                if totals[lane] > totals[leader] - _CLOSE:
-                    contenders[text] |= np.uint64(1) << np.uint64(languages[lane])
+                near = (WITHIN_REACH + totals[lane] - totals[leader]) * CLOSENESS_PER_BIT
+                closeness[text, languages[lane]] = max(near, closeness[text, languages[lane]])
 
 
 @inline
@@ -207,6 +211,12 @@ def _ranked(total: np.float32, lane: np.uint64) -> np.int32:
 
 
 @inline
+def _script_weight(letter: int) -> np.float32:
+    """Chinese and Japanese share most of their characters, and kana all but settle which it is."""
+    return np.float32(1.5 if 0x3041 <= letter <= 0x30FF else 0.5 if letter >= 0x3400 else 1)
+
+
+@inline
 def _spelling_chances(spelling: np.ndarray, grams: np.ndarray, chances: np.ndarray) -> None:
     """How likely each language is to have an unlisted word that is spelled so."""
     for lane in range(len(chances)):
@@ -214,6 +224,8 @@ def _spelling_chances(spelling: np.ndarray, grams: np.ndarray, chances: np.ndarr
     first, second = int64(_EDGE), int64(_EDGE)
     for position in range(min(len(spelling) + 1, _LONGEST_WORD)):
         letter = int64(spelling[position]) if position < len(spelling) else _EDGE
+        if first == second == letter:
+            continue  # Anyone may stretch a word.
         total, ones = grams[0], grams[_gram(0, 0, letter)]
         before_twos, twos = grams[_gram(0, 0, second)], grams[_gram(0, second, letter)]
         before_threes, threes = grams[_gram(0, first, second)], grams[_gram(first, second, letter)]

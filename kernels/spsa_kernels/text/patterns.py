@@ -20,15 +20,16 @@ ENTRY, ROLES = 0, 1
 # Most neighbours begin no phrase, and two signatures show that at once. Each pattern that goes on
 # a phrase sets a bit, in its own SIGNATURE and in the FOLLOWERS of the pattern or phrase before it.
 FOLLOWERS, SIGNATURE = 2, 3
-# For a pattern, whether any phrase uses it, and the standard spelling of a RESPELLED one.
-IN_PHRASE, STANDARD, PATTERN_COLUMNS = range(4, 7)
+# For a pattern: whether any phrase uses it; the standard spelling of a RESPELLED one; and for a STEM,
+# the lengths of the opinion and of any noun that have it.
+IN_PHRASE, STANDARD, OPINION_LENGTH, NOUN_LENGTH, PATTERN_COLUMNS = range(4, 9)
 # For a word, how many phrase patterns it matches. Each follows as twice its number, plus 1 if the
 # word negates it.
 N_MATCHED, FIRST_MATCHED, WORD_COLUMNS = 4, 5, 10
 
 # Bits of a word's ROLES above the roles. In scripts without spaces a word cannot end between a
 # character that BINDS_NEXT and the next, before one that BINDS_PREVIOUS, or between two KATAKANA.
-UNSPACED, BINDS_NEXT, BINDS_PREVIOUS, KATAKANA = (1 << bit for bit in range(24, 28))
+UNSPACED, BINDS_NEXT, BINDS_PREVIOUS, KATAKANA = (1 << bit for bit in range(25, 29))
 
 
 @inline

@@ -1,8 +1,9 @@
 """The listed words and phrases in runs of tokens, and which of them are negated.
 
-`words` is the result of `match_words`. `phrases` is (slots, keys, table): a trie in which the key
-of a phrase is made of the node that it extends and a pattern. Nodes number the patterns first and
-the phrases after them. `found` is (entries, roles, lengths, negated), each with an item per token.
+`words` is the result of `match_words`. `phrases` is (slots, keys, table, scores): a trie in which
+the key of a phrase is made of the node that it extends and a pattern, and each entry's score. Nodes
+number the patterns first and the phrases after them. `found` is (entries, roles, lengths, negated),
+each with an item per token.
 """
 
 import numpy as np
@@ -15,9 +16,10 @@ from spsa_kernels.text.negation import REACH
 
 # How many partial phrases are followed at once. Each is a node, doubled, plus 1 if it is negated.
 MOST_PARTIAL = 16
-# A negator's reach counts in words. An unlisted character without spaces is half a word.
+# A negator's reach counts in words. A lone character without spaces is half a word.
 _WORD, _CHARACTER = 2, 1
 _BACKWARD_REACH = 2
+_ENDS_REACH = roles.BARRIER | roles.NEGATOR | roles.HOLDS_NEGATOR
 _LONGEST_MATCH = 255
 
 
@@ -28,7 +30,7 @@ def match_runs(
     runs: np.ndarray,
     words: np.ndarray,
     phrases: tuple[np.ndarray, ...],
-    opinions: tuple[np.ndarray, np.ndarray],
+    entry_qualities: np.ndarray,
     found: tuple[np.ndarray, ...],
 ) -> None:
     """Fill in `found` for the chosen runs, with two more arrays: the scores and the qualities."""
@@ -39,7 +41,7 @@ def match_runs(
         match_run(tokens, offsets[run], offsets[run + 1], words, phrases, own, partial)
         for position in range(np.uint64(offsets[run]), np.uint64(offsets[run + 1])):
             entry = np.uint64(entries[position])
-            scores[position], qualities[position] = opinions[0][entry], opinions[1][entry]
+            scores[position], qualities[position] = phrases[3][entry], entry_qualities[entry]
 
 
 @inline
@@ -73,7 +75,7 @@ def match_run(
         seen |= bits
         position += length
     if seen & (roles.NEGATOR | roles.NEGATING_AFFIX):
-        _mark_negated(tokens, start, end, words, found)
+        _mark_negated(tokens, start, end, words, phrases[3], found)
 
 
 @inline
@@ -86,7 +88,7 @@ def _can_part(tokens: np.ndarray, position: int, end: int, words: np.ndarray) ->
     return not (after & layout.UNSPACED and (binds or before & after & layout.KATAKANA))
 
 
-@helper
+@inline
 def _longest_match(
     tokens: np.ndarray,
     position: int,
@@ -96,7 +98,7 @@ def _longest_match(
     partial: np.ndarray,
 ) -> tuple[int, int, int]:
     """The entry, roles and length of the longest phrase at `position`, or else of the word."""
-    slots, keys, table = phrases
+    slots, keys, table, _ = phrases
     n_patterns = len(table) - len(keys)
     word = tokens[position]
     entry, bits = int64(words[word, layout.ENTRY]), int64(words[word, layout.ROLES])
@@ -158,62 +160,77 @@ def _unspaced_match(
     phrases: tuple[np.ndarray, ...],
     partial: np.ndarray,
 ) -> tuple[int, int, int]:
-    """The longest match, unless that would take the first character of a longer opinion."""
+    """The longest match, unless that would take the first character of a better one."""
     entry, bits, length = _whole_match(tokens, position, end, words, phrases, partial)
-    # 很热情 is 很 and 热情, and 不大方 is 不 and 大方, though 很热 and 不大 are listed too.
-    last = position + length - 1
+    # 很热情 is 很 and 热情, and 是非常 is 是 and 非常, though 很热 and 是非 are listed too.
+    last, scores = position + length - 1, phrases[3]
     if length > 1 and last + 1 < end and _can_part(tokens, last, end, words):
-        inner, _, reach = _whole_match(tokens, last, end, words, phrases, partial)
-        if inner and reach > _whole_match(tokens, last + 1, end, words, phrases, partial)[2]:
+        inner, inner_bits, reach = _whole_match(tokens, last, end, words, phrases, partial)
+        is_idle = entry > 0 and scores[entry] == 0
+        matters = scores[inner] != 0 or (is_idle and inner_bits & roles.FUNCTION_WORD > 0)
+        if matters and reach > _whole_match(tokens, last + 1, end, words, phrases, partial)[2]:
             shorter = _whole_match(tokens, position, last, words, phrases, partial)
-            if shorter[2] == length - 1 and shorter[1] & roles.FUNCTION_WORD:
+            if shorter[2] == length - 1 and (is_idle or shorter[1] & roles.FUNCTION_WORD):
                 return shorter
     return entry, bits, length
 
 
 @helper
 def _mark_negated(
-    tokens: np.ndarray, start: int, end: int, words: np.ndarray, found: tuple[np.ndarray, ...]
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    words: np.ndarray,
+    scores: np.ndarray,
+    found: tuple[np.ndarray, ...],
 ) -> None:
     entries, token_roles, lengths, negated = found
     for position in range(start, end):
-        bits = token_roles[position]
+        bits = token_roles[np.uint64(position)]
+        if not bits & (roles.NEGATOR | roles.NEGATING_AFFIX):
+            continue
+        after = position + lengths[position]
         if bits & roles.NEGATING_AFFIX:
-            # Languages with such affixes double their negators: "nikdy nefunguje" negates once.
-            for inside in range(position, position + lengths[position]):
+            # Languages with such affixes double their negators: "nijak nefunguje" negates once.
+            for inside in range(position, after):
                 negated[inside] = True
-        if bits & roles.NEGATOR and not bits & roles.EXCEPTION:
-            after = position + lengths[position]
-            if entries[position] and lengths[position] > 1:
-                continue  # The phrase is an opinion as a whole, and its negator is spent.
-            reached = bits & roles.FORWARD_NEGATOR and _reach_forward(
-                tokens, after, end, words, found
-            )
-            if bits & roles.BACKWARD_NEGATOR and not reached:
-                _reach_backward(tokens, start, position, words, found)
+        is_spent = lengths[position] > 1 and scores[entries[position]] != 0
+        if is_spent or bits & roles.EXCEPTION:
+            continue
+        # A negator that reaches both ways looks back only if no opinion follows it.
+        reached = False
+        if bits & roles.FORWARD_NEGATOR:
+            reached = _reach_forward(tokens, after, end, words, scores, found)
+        if bits & roles.BACKWARD_NEGATOR and not reached:
+            _reach_backward(tokens, start, position, words, scores, found)
 
 
 @inline
-def _cost(word: int, entry: int, bits: int, words: np.ndarray) -> int:
+def _cost(word: int, length: int, bits: int, words: np.ndarray) -> int:
     """How much of a negator's reach a word or phrase uses up."""
     if bits & roles.SKIPPED:
         return 0
-    return _CHARACTER if words[word, layout.ROLES] & layout.UNSPACED and not entry else _WORD
+    return _CHARACTER if words[word, layout.ROLES] & layout.UNSPACED and length == 1 else _WORD
 
 
 @inline
 def _reach_forward(
-    tokens: np.ndarray, position: int, end: int, words: np.ndarray, found: tuple[np.ndarray, ...]
+    tokens: np.ndarray,
+    position: int,
+    end: int,
+    words: np.ndarray,
+    scores: np.ndarray,
+    found: tuple[np.ndarray, ...],
 ) -> bool:
     """Negate what follows a negator; return whether that holds an opinion."""
     entries, token_roles, lengths, negated = found
     remaining, reached = REACH * _WORD, False
     while position < end and remaining > 0:
         bits = token_roles[position]
-        if bits & (roles.BARRIER | roles.NEGATOR):
-            break
-        remaining -= _cost(tokens[position], entries[position], bits, words)
-        reached |= entries[position] > 0
+        if bits & _ENDS_REACH:
+            return reached or bits & roles.HOLDS_NEGATOR > 0
+        remaining -= _cost(tokens[position], lengths[position], bits, words)
+        reached |= scores[entries[position]] != 0
         for inside in range(position, position + lengths[position]):
             negated[inside] = True
         position += lengths[position]
@@ -222,7 +239,12 @@ def _reach_forward(
 
 @inline
 def _reach_backward(
-    tokens: np.ndarray, start: int, end: int, words: np.ndarray, found: tuple[np.ndarray, ...]
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    words: np.ndarray,
+    scores: np.ndarray,
+    found: tuple[np.ndarray, ...],
 ) -> None:
     """Negate what stands before a negator, as far as the first opinion."""
     entries, token_roles, lengths, negated = found
@@ -232,12 +254,12 @@ def _reach_backward(
         while lengths[position] == 0:
             position -= 1
         bits = token_roles[position]
-        if bits & (roles.BARRIER | roles.NEGATOR):
+        if bits & _ENDS_REACH:
             break
         for inside in range(position, end):
             negated[inside] = True
-        if entries[position]:
+        if scores[entries[position]] != 0:
             break
         if not bits & roles.FUNCTION_WORD:
-            remaining -= _cost(tokens[position], entries[position], bits, words)
+            remaining -= _cost(tokens[position], lengths[position], bits, words)
         end = position

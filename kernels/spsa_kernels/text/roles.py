@@ -7,6 +7,8 @@ STORY, WE, YOU, DETERMINER, COPULA, JOINER, COMMON = (1 << bit for bit in range(
 THING, VAGUE = 1 << 21, 1 << 22
 # The word holds its own negator, as Czech "nefunguje" and Turkish "beğenmedim" do.
 NEGATING_AFFIX = 1 << 23
+# The phrase is an opinion that includes a negator, as "pas mal" does. No other negator turns it.
+HOLDS_NEGATOR = 1 << 24
 
 NEGATOR = FORWARD_NEGATOR | BACKWARD_NEGATOR
 FUNCTION_WORD = (
@@ -14,4 +16,4 @@ FUNCTION_WORD = (
     | (INTENSIFIER | DIMINISHER | EXCESS)
     | (WE | YOU | DETERMINER | COPULA | JOINER | COMMON)
 )
-ALL = (1 << 24) - 1
+ALL = (1 << 25) - 1

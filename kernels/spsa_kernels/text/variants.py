@@ -16,7 +16,8 @@ WORD, START, END, NEGATED, STEMMED, VARIANT_COLUMNS = range(6)
 SHORTEST_HEAD, LONGEST_HEAD = 2, 6
 _MOST_VARIANTS = 24
 _LONGEST_WORD = 48  # Longer tokens are links or noise, and are matched as they are.
-_SHORTEST_MISACCENTED = 5  # Shorter words that differ by an accent are usually different words.
+# Shorter words that differ by an accent or a doubled last letter are usually different words.
+_SHORTEST_MISSPELLED = 5
 _LINE_BREAK = 10
 
 
@@ -116,14 +117,14 @@ def _vary(
         if listed[layout.ENTRY] or listed[layout.ROLES] & (roles.FUNCTION_WORD | roles.THING):
             return count
     accented = False
-    stretched = len(word) > 3 and word[-1] == word[-2]
+    stretched = len(word) >= _SHORTEST_MISSPELLED and word[-1] == word[-2]
     for position in range(len(word)):
         accented |= table[word[position], codes.BARE] != word[position]
         stretched |= position > 1 and word[position] == word[position - 1] == word[position - 2]
     if stretched:
         count = _add_unstretched(word, int64(2), letters, own, count)
         count = _add_unstretched(word, int64(1), letters, own, count)
-    if accented and loose_accents and len(word) >= _SHORTEST_MISACCENTED:
+    if accented and loose_accents and len(word) >= _SHORTEST_MISSPELLED:
         start = int64(own[count - 1, END]) + 1
         _write(word, letters, start, own[count], False)
         for position in range(start, start + len(word)):
