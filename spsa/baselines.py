@@ -30,7 +30,7 @@ from spsa.core.errors import InputError
 from spsa.sentiment.reviews import Reviews
 from spsa.text.corpus import tokenize
 from spsa.text.estimator import TextClassifier
-from spsa.text.function_words import negated_tokens
+from spsa.text.grammar import negated_tokens
 
 WordList = Mapping[str, float]
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cache
 
 import numpy as np
 
 from spsa.core.shards import thread_map
 from spsa.orientation.words import look_up
 from spsa.text.corpus import text_blocks, tokenize_block
-from spsa.text.function_words import CONCESSIONS, CONTRASTS, negated_tokens
-from spsa.text.vocabulary import KeyIndex, Vocabulary, keys_of
+from spsa.text.grammar import read_grammar
+from spsa.text.vocabulary import Vocabulary, keys_of
 from spsa_kernels.orientation import scoring
 
 # More occurrences than this do not help a word to be listed among the strongest.
@@ -39,18 +38,18 @@ class OrientationModel:
     ) -> np.ndarray:
         """The mean score of each text's known words, or NaN if it has none."""
         index = self.vocabulary.index
-        role_index, roles = _clause_roles()
 
         def score(block: Sequence[str]) -> np.ndarray:
             corpus = tokenize_block(block)
-            keys = corpus.vocabulary.keys
+            keys, grammar = corpus.vocabulary.keys, read_grammar(corpus)
             return scoring.mean_scores(
                 corpus.tokens,
-                negated_tokens(corpus) if negation else np.zeros(len(corpus.tokens), bool),
+                grammar.negated & negation,
                 corpus.sentence_offsets,
                 corpus.document_offsets,
                 index.find(keys),
-                roles[role_index.find(keys)] if contrast else np.zeros(len(keys), np.uint8),
+                grammar.roles * contrast,
+                keys == keys_of([","]),
                 self.scores,
             )
 
@@ -73,10 +72,3 @@ class OrientationModel:
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "OrientationModel":
         own = (arrays[field.name] for field in fields(cls)[1:])
         return cls(Vocabulary.from_arrays(arrays), *own)
-
-
-@cache
-def _clause_roles() -> tuple[KeyIndex, np.ndarray]:
-    roles = dict.fromkeys(CONTRASTS, scoring.CONTRAST) | {",": scoring.COMMA}
-    roles |= dict.fromkeys(CONCESSIONS, scoring.CONCESSION)
-    return KeyIndex(keys_of(list(roles))), np.array([*roles.values(), scoring.PLAIN], np.uint8)

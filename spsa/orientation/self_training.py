@@ -15,7 +15,7 @@ from spsa.orientation.model import OrientationModel
 from spsa.orientation.smoothing import smooth_scores
 from spsa.orientation.word_sets import SMOOTHING_WORDS, WordSets
 from spsa.orientation.word_vectors import principal_axes
-from spsa.text.function_words import negation_roles
+from spsa.text.grammar import negation_roles
 from spsa_kernels.text.negation import NEGATOR
 
 _ROUNDS = 4

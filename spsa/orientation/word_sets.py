@@ -8,7 +8,7 @@ from scipy import sparse
 from spsa.orientation.contexts import sparse_rows
 from spsa.orientation.words import CommonWords
 from spsa.text.corpus import Corpus
-from spsa.text.function_words import negated_tokens
+from spsa.text.grammar import negated_tokens
 from spsa_kernels.orientation.counting import distinct_features
 
 # A text of more tokens holds words of both sides whatever its sentiment, so it counts as several.

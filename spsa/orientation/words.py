@@ -10,9 +10,9 @@ import numpy as np
 
 from spsa.core.errors import FitWarning, InputError
 from spsa.text.corpus import Corpus, tokenize
-from spsa.text.function_words import negated_tokens, negation_roles
+from spsa.text.grammar import read_grammar
 from spsa.text.vocabulary import Vocabulary
-from spsa_kernels.text import codes, negation
+from spsa_kernels.text import codes, roles
 
 SAME_SEEDS = "The positive and the negative seeds are the same words."
 
@@ -60,9 +60,9 @@ class Lookup(NamedTuple):
 def look_up(terms: Sequence[str], vocabulary: Vocabulary) -> Lookup:
     """Tokenize terms. A negator that has a word to negate ("not good") only marks that word."""
     corpus = tokenize(terms)
-    negated = negated_tokens(corpus)
+    token_roles, negated = read_grammar(corpus)
     kept = corpus.vocabulary.kinds[corpus.tokens] != codes.PUNCTUATION
-    negators = negation_roles(corpus.vocabulary)[corpus.tokens] == negation.NEGATOR
+    negators = token_roles & roles.FORWARD_NEGATOR > 0
     kept[:-1] &= ~(negators[:-1] & negated[1:])
     owners = np.repeat(np.arange(len(terms)), np.diff(corpus.document_token_offsets))[kept]
     rows = vocabulary.index.find(corpus.vocabulary.keys)[corpus.tokens[kept]]

@@ -25,7 +25,14 @@ from spsa.text.corpus import Corpus
 from spsa.text.profiles import families, load_profiles
 from spsa_kernels.ragged import count_ids, take_rows
 from spsa_kernels.text.codes import WORD
-from spsa_kernels.text.detection import CLOSENESS_PER_BIT, WITHIN_REACH, NO_SCRIPT, main_families, script_families, vote
+from spsa_kernels.text.detection import (
+    CLOSENESS_PER_BIT,
+    NO_SCRIPT,
+    WITHIN_REACH,
+    main_families,
+    script_families,
+    vote,
+)
 
 UNKNOWN = "unknown"  # A language that has no pack.
 UNDECIDED = "undecided"  # A text that several languages fit, or that has no words.

@@ -121,7 +121,9 @@ class BoundLexicon:
         found = found or Matches.nothing(len(tokens))
         runs = np.arange(len(offsets) - 1) if runs is None else runs
         lexicon = self.lexicon
-        match_runs(tokens, offsets, runs, self.words, lexicon.phrases, lexicon.qualities, tuple(found))
+        match_runs(
+            tokens, offsets, runs, self.words, lexicon.phrases, lexicon.qualities, tuple(found)
+        )
         return found
 
 

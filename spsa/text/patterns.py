@@ -55,7 +55,6 @@ _MOST_CHANGED_HEADS = 0.02
 _SHORTEST_INFLECTED = 3
 
 
-
 class Compiled(NamedTuple):
     """The kernels' arguments, which `spsa_kernels.text.patterns` lays out."""
 
@@ -101,7 +100,11 @@ def _add_entries(
         if (path := forms.path(entry, stemmed=False)) and path not in taken:
             trie.add(path, 0, bits)
     taken = taken and set(trie.listed)
-    negators = {path[0] for path in trie.listed if len(path) == 1 and trie.row(path[0])[layout.ROLES] & roles.NEGATOR}
+    negators = {
+        path[0]
+        for path in trie.listed
+        if len(path) == 1 and trie.row(path[0])[layout.ROLES] & roles.NEGATOR
+    }
     for entry, number in sorted(written.items(), key=lambda item: -item[1]):
         spelled, stemmed = forms.path(entry, stemmed=False), forms.path(entry, stemmed=True)
         is_phrase = len(spelled) > 1
@@ -168,7 +171,10 @@ def _heads(trie: Trie, words: list[str], stems: list[str]) -> set[str]:
 
     def heads_of(stems: list[str]) -> list[str]:
         # A stem's last vowel may not be the word's: care, caring; happi, happy.
-        cut = (max(stem.rstrip("aeiouy"), stem[:SHORTEST_HEAD], key=len) for stem in _unaccented_all(stems))
+        cut = (
+            max(stem.rstrip("aeiouy"), stem[:SHORTEST_HEAD], key=len)
+            for stem in _unaccented_all(stems)
+        )
         return [head[:LONGEST_HEAD] for head in cut]
 
     kept = sum(map(str.startswith, _unaccented_all(words), heads_of(stems)))

@@ -116,11 +116,15 @@ def _forms(code: str) -> _Forms:
         return tuple(sorted(map(bare, pack.words("forms", key)), key=len, reverse=True))
 
     spellings = read_pairs(bare(pack.text("forms", "spellings")))
-    nouns = re.split(r"[\s,/]+", bare(" ".join(pack.text("topics", key) for key in ("things", "vague"))))
+    nouns = re.split(
+        r"[\s,/]+", bare(" ".join(pack.text("topics", key) for key in ("things", "vague")))
+    )
     suffixes = affixes("suffixes")
     keys: dict[str, str] = {}
     for noun in nouns:
-        bases = [base for base in _rests(noun, suffixes, at_end=True)[:1] if len(base) >= _SHORTEST_BASE]
+        bases = [
+            base for base in _rests(noun, suffixes, at_end=True)[:1] if len(base) >= _SHORTEST_BASE
+        ]
         keys[noun] = keys.setdefault(bases[0], noun) if bases else noun
     return _Forms(
         {old: new for old, new in spellings.items() if " " not in new},

@@ -11,7 +11,7 @@ from spsa.orientation.glove import cooccurrences
 from spsa.orientation.word_vectors import word_sequence
 from spsa.orientation.words import common_words
 from spsa.text.corpus import tokenize
-from spsa.text.function_words import negated_tokens
+from spsa.text.grammar import negated_tokens
 
 TEXTS = st.lists(
     st.lists(st.sampled_from("cat dog fish bird eel not , .".split()), max_size=20).map(" ".join),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spsa.text import corpus as corpus_module
 from spsa.text.corpus import concatenate, tokenize
-from spsa.text.function_words import negated_tokens, negation_roles
+from spsa.text.grammar import negated_tokens, negation_roles
 from spsa.text.markup import plain_text
 from spsa.text.vocabulary import KeyIndex, keys_of
 from spsa_kernels.keys import intern

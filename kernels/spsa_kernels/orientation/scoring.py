@@ -3,8 +3,8 @@
 import numpy as np
 
 from spsa_kernels.jit import kernel
+from spsa_kernels.text.roles import CONCESSION, CONTRAST
 
-PLAIN, CONTRAST, CONCESSION, COMMA = range(4)
 # The weight of what precedes "but", and of a clause that opens with "although".
 OUTWEIGHED = 0.4
 
@@ -17,6 +17,7 @@ def mean_scores(
     document_offsets: np.ndarray,
     row_of: np.ndarray,
     roles: np.ndarray,
+    is_comma: np.ndarray,
     scores: np.ndarray,
 ) -> np.ndarray:
     """Each document's weighted mean of `scores[row, negated]`, or NaN if no word has a row."""
@@ -28,11 +29,11 @@ def mean_scores(
             weight = 1.0
             for position in range(sentence_offsets[sentence], sentence_offsets[sentence + 1]):
                 token = tokens[position]
-                if roles[token] == CONTRAST:
+                if roles[position] & CONTRAST:
                     part *= OUTWEIGHED
                     part_weight *= OUTWEIGHED
-                if roles[token] != PLAIN:
-                    weight = OUTWEIGHED if roles[token] == CONCESSION else 1.0
+                if roles[position] & (CONTRAST | CONCESSION) or is_comma[token]:
+                    weight = OUTWEIGHED if roles[position] & CONCESSION else 1.0
                 if row_of[token] >= 0:
                     part += weight * scores[row_of[token], np.int64(negated[position])]
                     part_weight += weight

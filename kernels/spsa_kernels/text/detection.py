@@ -150,7 +150,9 @@ def vote(
                 if in_family[word] and not listed_rows[word] and not unlisted_rows[word]:
                     spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
                     _spelling_chances(spelling, grams, votes[n_rows])
-                    _to_votes(votes[n_rows], n_lanes, _UNLISTED_WEIGHT * _script_weight(spelling[0]))
+                    _to_votes(
+                        votes[n_rows], n_lanes, _UNLISTED_WEIGHT * _script_weight(spelling[0])
+                    )
                     unlisted_rows[word], n_rows = n_rows, n_rows + 1
             _add_votes(tokens, sample, unlisted_rows, in_family, votes, totals, totals)
             leader, lead = _leader(totals)
