@@ -17,6 +17,7 @@ from spsa.results.finding_frames import group_frame, mention_batches, opinions, 
 from spsa.results.findings import TOPIC, Finding, finding_table
 from spsa.results.frames import review_batches, sentence_batches
 from spsa.results.languages import detect_language
+from spsa.results.problems.finding import find_problems
 from spsa.results.scoring import Scoring
 from spsa.results.storage import save_index
 from spsa.results.summary import describe_findings
@@ -31,7 +32,8 @@ def add_findings(analysis: Analysis, scoring: Scoring) -> None:
     language = detect_language(scoring.corpus.vocabulary.words, scoring.corpus.token_counts())
     topics = measure_topics(index, find_things(index, language))
     findings = [Finding(index, TOPIC, topic.thing.name, None, topic.matches) for topic in topics]
-    index.findings = finding_table(findings)
+    problems, analysis.summary["problems_note"] = find_problems(index, scoring, findings)
+    index.findings = finding_table(findings + problems)
     describe = partial(find_descriptors, index, scoring, language)
     analysis.summary["language"] = language.name
     summary = analysis.summary | describe_findings(analysis.view(), topics, describe)

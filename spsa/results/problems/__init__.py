@@ -1,0 +1,1 @@
+"""Problems and strengths: what many reviews say in different words. See docs/problems.md."""

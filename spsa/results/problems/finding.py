@@ -1,0 +1,66 @@
+"""From the scored reviews to the lists of problems and strengths."""
+
+import numpy as np
+
+from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.core.phrasing import counted
+from spsa.core.ragged import is_first
+from spsa.results.findings import PROBLEM, STRENGTH, Finding
+from spsa.results.index import Index
+from spsa.results.matching import Matches
+from spsa.results.problems.grouping import Group, count_reviews, group_statements
+from spsa.results.problems.naming import names_of, stated_runs
+from spsa.results.problems.statements import find_statements
+from spsa.results.problems.words import Words, read_words
+from spsa.results.scoring import Scoring
+
+_LISTS = ((PROBLEM, NEGATIVE, 25), (STRENGTH, POSITIVE, 12))
+# Fewer reviews than this may agree by chance.
+FEWEST_REVIEWS = 4
+_SMALL_SAMPLE = 200
+
+
+def find_problems(
+    index: Index, scoring: Scoring, topics: list[Finding]
+) -> tuple[list[Finding], str | None]:
+    """The problems and the strengths, and a note on why they are few, if they are."""
+    topic_starts = np.concatenate([np.empty(0, np.int64), *(t.matches.starts for t in topics)])
+    words = read_words(index, scoring, topic_starts)
+    findings: list[Finding] = []
+    for kind, label, most in _LISTS:
+        said = find_statements(words, label)
+        groups = group_statements(words, said, len(index.reviews), FEWEST_REVIEWS)
+        sizes = np.array([count_reviews(words, group.statements.opinions) for group in groups])
+        for at in np.argsort(-sizes, kind="stable")[:most]:
+            if sizes[at] < FEWEST_REVIEWS:
+                break
+            runs = stated_runs(words, groups[at])
+            taken = {one.name for one in findings}
+            names = [one for one in names_of(index, words, groups[at], runs) if one not in taken]
+            if names:
+                topic = _topic_of(words, groups[at], topics)
+                findings.append(Finding(index, kind, names[0], topic, _in_order(index, runs)))
+    return findings, _note(len(index.reviews))
+
+
+def _in_order(index: Index, runs: Matches) -> Matches:
+    runs = runs.where(np.argsort(runs.starts, kind="stable"))
+    return runs.where(is_first(runs.starts))
+
+
+def _topic_of(words: Words, group: Group, topics: list[Finding]) -> str | None:
+    """The topic that most of the statements are about, if a third of them are."""
+    subjects = words.starts[group.statements.subjects]
+    counts = [np.isin(subjects, topic.matches.starts).sum() for topic in topics]
+    return (
+        topics[int(np.argmax(counts))].name if 3 * max(counts, default=0) >= len(subjects) else None
+    )
+
+
+def _note(n_reviews: int) -> str | None:
+    if n_reviews >= _SMALL_SAMPLE:
+        return None
+    return (
+        f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is listed"
+        f" only if at least {FEWEST_REVIEWS} reviews state it, so rarer ones do not show."
+    )
