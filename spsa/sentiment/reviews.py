@@ -15,6 +15,7 @@ from spsa.sentiment.parts import NO_PARTS, join_parts, sided_parts
 from spsa.sentiment.rated_text import RatedText, local_shards
 from spsa.sentiment.settings import Settings, gamma_per_row
 from spsa.text.corpus import Corpus, tokenize
+from spsa.text.detection import UNKNOWN, codes_of, settle
 
 if TYPE_CHECKING:
     from spsa.tables.reviews import ReviewTable
@@ -96,6 +97,14 @@ class Reviews:
         if kept is None or (spans and len(kept.token_spans) < len(kept.tokens)):
             kept = self._corpus = tokenize(self.texts, n_jobs, spans=spans)
         return kept
+
+    def languages(self, n_jobs: int | None = None) -> np.ndarray:
+        """Each review's ISO 639-1 code, or "" if its language has no pack.
+
+        A review that fits several languages takes the one that is commonest among the others.
+        """
+        codes = codes_of(settle(self.corpus(n_jobs, spans=False)))
+        return np.where(codes == UNKNOWN, "", codes)
 
     def positions(self) -> np.ndarray:
         """Each rating from 0 (worst) to 1 (best); NaN where there is none."""
