@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from spsa.core.classes import Scores
-from spsa.core.ragged import members, owners
+from spsa.core.ragged import owners
 from spsa.results.columns import Category, Texts
 from spsa.results.contradictions import find_contradictions
 from spsa.results.index import (
@@ -24,8 +24,9 @@ from spsa.results.index import (
 from spsa.results.scoring import Scoring
 from spsa.results.stemming import learn_word_forms
 from spsa.sentiment.sides import with_side_prior
+from spsa.sentiment.targets import score_clauses
 from spsa.tables.reviews import ReviewTable
-from spsa.text.clauses import is_connective, split_clauses
+from spsa.text.clauses import ClauseCuts, split_clauses
 from spsa.text.corpus import Corpus
 
 # A sentence of this many tokens makes a good quote; shorter and longer ones count for less.
@@ -48,11 +49,11 @@ def build_index(
         scores.evidence,
         Category.of(parts["column"].to_list()).take(sentence_parts),
     )
-    tokens_by_clause, clauses_by_sentence = split_clauses(corpus)
-    clauses = _score_clauses(scoring, scores, sides, tokens_by_clause, clauses_by_sentence)
+    cuts = split_clauses(corpus, scoring.listed)
+    clauses = _score_clauses(scoring, scores, sides, cuts)
     spans = corpus.token_spans.astype(np.min_scalar_type(max(map(len, scoring.texts))))
     forms = learn_word_forms(table.frame["text"], corpus, scoring.languages)
-    tokens = Tokens(tokens_by_clause, corpus.tokens, spans, forms)
+    tokens = Tokens(cuts.offsets, corpus.tokens, spans, forms)
     overall = scoring.score_reviews()
     if sides.any():
         overall = _with_columns_said(overall, sides, corpus)
@@ -109,25 +110,18 @@ def _sentence_parts(parts: pl.DataFrame, corpus: Corpus) -> np.ndarray:
 
 
 def _score_clauses(
-    scoring: Scoring,
-    of_sentences: Scores,
-    sides: np.ndarray,
-    offsets: np.ndarray,
-    by_sentence: np.ndarray,
+    scoring: Scoring, of_sentences: Scores, sides: np.ndarray, cuts: ClauseCuts
 ) -> Clauses:
-    """A sentence of one clause, and a clause that is only "but", take the sentence's label."""
-    sizes = np.diff(by_sentence)
-    labels = np.repeat(label_codes(*of_sentences), sizes)
-    confidence = np.repeat(of_sentences.probabilities.max(axis=1), sizes)
-    rows = members(by_sentence, np.flatnonzero(sizes > 1))
-    says_something = np.ones(len(labels), bool)
-    says_something[rows] = ~is_connective(scoring.corpus, offsets, rows)
-    rows = rows[says_something[rows]]
-    own = with_side_prior(scoring.score_runs(offsets, rows), np.repeat(sides, sizes)[rows])
-    labels[rows], confidence[rows] = label_codes(*own), own.probabilities.max(axis=1)
+    sizes = np.diff(cuts.by_sentence)
 
+    def score_rows(rows: np.ndarray) -> Scores:
+        own = scoring.score_runs(cuts.offsets, rows)
+        return with_side_prior(own, np.repeat(sides, sizes)[rows]) if sides.any() else own
+
+    scores = score_clauses(cuts, of_sentences, score_rows)
+    confidence = scores.probabilities.max(axis=1)
     lengths = np.diff(scoring.corpus.sentence_offsets)
     shortest, longest = _READABLE_TOKENS
     readable = np.minimum(lengths / shortest, longest / lengths).clip(max=1)
     quotability = (255 * confidence * np.repeat(readable, sizes)).astype(np.uint8)
-    return Clauses(by_sentence, labels, quotability, says_something)
+    return Clauses(cuts.by_sentence, label_codes(*scores), quotability, cuts.says_something)

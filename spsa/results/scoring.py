@@ -1,15 +1,17 @@
 """Putting parts of the reviews to a `Scorer`. No other module here speaks to a model."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from spsa.core.classes import Scores
 from spsa.core.errors import InputError
-from spsa.core.ragged import members, owners
+from spsa.core.ragged import members
 from spsa.text.corpus import Corpus
-from spsa.text.scorer import Passages, Scorer
-from spsa.text.vocabulary import offsets_of
+from spsa.text.detection import UNKNOWN, language_number
+from spsa.text.lexicon import Matches, match_corpus
+from spsa.text.scorer import Passages, Scorer, run_passages
 
 
 @dataclass(eq=False)
@@ -21,6 +23,13 @@ class Scoring:
     languages: np.ndarray  # (R,) ISO 639-1 codes
     scorer: Scorer
     n_jobs: int | None = None
+
+    @cached_property
+    def listed(self) -> Matches:
+        """What each review's pack says of its tokens."""
+        codes, places = np.unique(self.languages, return_inverse=True)
+        numbers = np.array([language_number(code or UNKNOWN) for code in codes.tolist()])
+        return match_corpus(self.corpus, numbers[places])
 
     def score_reviews(self) -> Scores:
         return self._score(Passages(self.texts, languages=self.languages, corpus=self.corpus))
@@ -55,15 +64,7 @@ class Scoring:
         return by_token
 
     def _runs(self, offsets: np.ndarray, rows: np.ndarray) -> Passages:
-        corpus, tokens = self.corpus, members(offsets, rows)
-        chosen = replace(corpus, tokens=corpus.tokens[tokens])
-        chosen = chosen.runs_as_documents(offsets_of(offsets[rows + 1] - offsets[rows]))
-        chosen.token_spans = corpus.token_spans.take(tokens, axis=0)
-        reviews = owners(corpus.document_token_offsets, offsets[rows])
-        spans = np.column_stack(
-            [corpus.token_spans[offsets[rows], 0], corpus.token_spans[offsets[rows + 1] - 1, 1]]
-        )
-        return Passages(self.texts, reviews, spans, self.languages[reviews], chosen)
+        return run_passages(self.texts, self.corpus, self.languages, offsets, rows)
 
     def _score(self, passages: Passages) -> Scores:
         n = len(passages)

@@ -17,6 +17,7 @@ from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.scores import Explanation
 from spsa.sentiment.settings import PAPER_MODEL, PAPER_SCHEDULE, Settings, SharedSettings
+from spsa.sentiment.targets import score_towards
 from spsa.sentiment.training import train
 from spsa.text.estimator import TextClassifier
 
@@ -49,7 +50,17 @@ class _Classifier(SharedSettings, TextClassifier):
     @lazy_on_dask
     def predict(self, X: Any) -> np.ndarray:
         """(n,) the likeliest class of each text, in the coding of the training labels."""
-        scores = self._score(X)
+        return self._labels(self._score(X))
+
+    def predict_towards(self, texts: Any, targets: Any) -> np.ndarray:
+        """(n,) what each text says of its target: words of that text, in any form.
+
+        A text is neutral towards a target that it does not name. With two classes, which leave no
+        neutral, it then gets the label of the whole text.
+        """
+        return self._labels(score_towards(self._fitted(), texts, targets, self.n_jobs))
+
+    def _labels(self, scores: Scores) -> np.ndarray:
         if len(self.classes_) == 2:
             return self.classes_[two_class_scores(scores).argmax(axis=1)]
         return self.classes_[scores.codes]

@@ -1,37 +1,72 @@
-"""Cutting sentences into clauses, each of which can hold an opinion of its own."""
+"""Cutting sentences into clauses, each of which can hold an opinion of its own.
+
+"But", "although" and a semicolon always part two clauses. A comma or "and" does so if each side has
+a subject and says something of it, so "clean and quiet" stays whole. docs/topics.md has the rules.
+"""
+
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from spsa.languages.pack import words_of_all_packs
 from spsa.text.corpus import Corpus
-from spsa.text.function_words import CONCESSIONS, CONTRASTS
-from spsa.text.vocabulary import Vocabulary, keys_of
-from spsa_kernels.text import clauses, codes
+from spsa.text.lexicon import Matches
+from spsa.text.vocabulary import keys_of
+from spsa_kernels.text import clauses, codes, roles
 
-_BINDERS = ["nothing", "anything", "everything", "all", "none", "help", "不"]
-
-
-def split_clauses(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """Offsets of clauses into tokens, and of sentences into clauses."""
-    roles = _roles(corpus.vocabulary)
-    offsets, firsts = clauses.clause_offsets(corpus.tokens, corpus.sentence_offsets, roles)
-    return offsets.copy(), firsts
+_PAUSES = [",", ":", "-", "…", "*", "(", ")"]
 
 
-def is_connective(corpus: Corpus, offsets: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Whether each of these clauses is only a word such as "but", and so says nothing itself."""
-    joins = _roles(corpus.vocabulary)[corpus.tokens[offsets[rows]]] >= clauses.CONTRAST
-    return joins & (offsets[rows + 1] - offsets[rows] == 1)
+class ClauseCuts(NamedTuple):
+    offsets: np.ndarray  # (C + 1,) into the tokens
+    by_sentence: np.ndarray  # (S + 1,) offsets into the clauses
+    links: np.ndarray  # (C,) how each stands to the one before: see `spsa_kernels.text.clauses`
+
+    @property
+    def says_something(self) -> np.ndarray:
+        """(C,) False for a clause that is only a word such as "but", and weighs on neither side."""
+        return self.links != clauses.CONNECTIVE
 
 
-def _roles(vocabulary: Vocabulary) -> np.ndarray:
-    roles = np.full(len(vocabulary), clauses.WORD, np.uint8)
-    roles[vocabulary.kinds == codes.PUNCTUATION] = clauses.PUNCTUATION
-    for role, words in [
-        (clauses.BINDER, _BINDERS),
-        (clauses.COMMA, [","]),
-        (clauses.CONTRAST, [*CONTRASTS, ";"]),
-        (clauses.CONCESSION, CONCESSIONS),
-    ]:
-        ids = vocabulary.index.find(keys_of(words))
-        roles[ids[ids >= 0]] = role
-    return roles
+def split_clauses(corpus: Corpus, listed: Matches) -> ClauseCuts:
+    """`listed` is what `match_corpus` found in the sentences."""
+    leans = listed.scores.astype(np.int8)
+    np.negative(leans, out=leans, where=listed.negated)
+    links = clauses.clause_links(
+        corpus.sentence_offsets, (_roles(corpus, listed), listed.lengths, leans)
+    )
+    offsets = np.append(np.flatnonzero(links), len(links))
+    by_sentence = np.searchsorted(offsets, corpus.sentence_offsets)
+    return ClauseCuts(offsets, by_sentence, links[offsets[:-1]])
+
+
+def _roles(corpus: Corpus, listed: Matches) -> np.ndarray:
+    vocabulary = corpus.vocabulary
+    by_word = np.where(vocabulary.kinds == codes.PUNCTUATION, clauses.MUTE, 0).astype(np.int32)
+    for role, marks in [(clauses.PAUSE, _PAUSES), (clauses.STOP, [";"])]:
+        ids = vocabulary.index.find(keys_of(marks))
+        by_word[ids[ids >= 0]] |= role
+    found = by_word[corpus.tokens]
+    found[listed.lengths == 0] = 0  # A mark inside a listed phrase parts nothing.
+    found |= listed.roles
+    turns = np.flatnonzero((listed.roles & roles.CONTRAST).astype(bool))
+    turns = turns[listed.lengths[turns] == 1]
+    words, places = np.unique(corpus.tokens[turns], return_inverse=True)
+    is_ending = np.array(list(map(_ends_in_a_turn, vocabulary.take(words).words)), bool)
+    found[turns[is_ending[places]]] ^= roles.CONTRAST | clauses.TURNING_END
+    return found
+
+
+def _ends_in_a_turn(word: str) -> bool:
+    """Whether "but" is only the word's ending, as in the Korean 작지만, "small but"."""
+    return not word.isascii() and word.endswith(_endings()) and word not in _contrasts()
+
+
+def _contrasts() -> frozenset[str]:
+    return words_of_all_packs("grammar", "contrasts")
+
+
+@cache
+def _endings() -> tuple[str, ...]:
+    return tuple(entry[1:] for entry in _contrasts() if entry.startswith("*"))

@@ -1,12 +1,15 @@
 """All that an analysis, an evaluation or a report asks of a sentiment model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from spsa.core.classes import Scores
+from spsa.core.ragged import members, owners
 from spsa.text.corpus import Corpus, tokenize
+from spsa.text.vocabulary import offsets_of
 
 
 class Passages(Sequence[str]):
@@ -63,6 +66,25 @@ class Passages(Sequence[str]):
             lengths = np.diff(corpus.document_token_offsets)
             corpus.token_spans += self.spans[:, :1].repeat(lengths, axis=0).astype(np.int32)
         return self._corpus
+
+
+def run_passages(
+    texts: Sequence[str],
+    corpus: Corpus,
+    languages: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+) -> Passages:
+    """Some of the runs, such as clauses, that `offsets` cut the tokens of these texts into."""
+    tokens = members(offsets, rows)
+    chosen = replace(corpus, tokens=corpus.tokens[tokens])
+    chosen = chosen.runs_as_documents(offsets_of(offsets[rows + 1] - offsets[rows]))
+    chosen.token_spans = corpus.token_spans.take(tokens, axis=0)
+    documents = owners(corpus.document_token_offsets, offsets[rows])
+    spans = np.column_stack(
+        [corpus.token_spans[offsets[rows], 0], corpus.token_spans[offsets[rows + 1] - 1, 1]]
+    )
+    return Passages(texts, documents, spans, languages[documents], chosen)
 
 
 class WordWeights(NamedTuple):
