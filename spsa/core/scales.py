@@ -8,6 +8,8 @@ from spsa.core.errors import InputError
 
 Scale = tuple[float, float]
 
+_MAX_SLIPS = 0.05  # The share of ratings that may be mistyped.
+
 
 class Rating(NamedTuple):
     value: float
@@ -42,15 +44,20 @@ def infer_scale(counts: Mapping[Rating, int], where: str) -> Scale | None:
         return (0, high)
     if high <= 1 and low < 1:
         return (0, 1)
-    # A few values above the rest are slips, which must not stretch the scale under all the others.
+    # A few slips, or one code such as 99 for "no answer", must not stretch the scale.
     for top in (5, 10):
-        above = sum(count for value, count in values.items() if value > top)
-        if above == 0 or (above <= max(1, total / 50) and total >= 8 and values[top] > above):
-            if top == 10 and above == 0 and high == 7 and values[7] >= 20:
+        above = {value: count for value, count in values.items() if value > top}
+        n_above = sum(above.values())
+        is_code = len(above) == 1 and high >= top + 4 and n_above <= total / 4 and total >= 20
+        are_slips = n_above <= max(1, total * _MAX_SLIPS) and total >= 8
+        highest = max((value for value in values if value <= top), default=0)
+        # A ten-point scale has about as many sixes as fives.
+        if not above or is_code or (are_slips and (values[highest] > n_above or min(above) > 10)):
+            if top == 10 and highest == 7 and values[7] >= 20:
                 return (1, 7)
             if top == 5:
                 return (0.5 if 0.5 in values else 0 if 0 < low < 1 else 1, 5)
-            return (0 if low < 1 else 1, 10)
+            return (0 if any(0 <= value < 1 for value in values) else 1, 10)
     if low >= 10 and high <= 50 and all(value % 5 == 0 for value in values):
         return (10, 50)
     if low >= 20 and high <= 100 and all(value % 20 == 0 for value in values):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from spsa.sentiment.model import SentimentModel
 
 _RESULTS = ("label", *CLASSES, "evidence")
-_NO_ROWS = {"file": pl.String, "row": pl.Int64, "text": pl.String, "skipped": pl.String}
+_NO_ROWS = {"row": pl.Int64} | dict.fromkeys(["file", "text", "skipped", "remark"], pl.String)
 
 
 def rows_to_score(
@@ -109,6 +109,8 @@ class Tally:
     n_with_evidence: int = 0
     n_unread: int = 0
     first_unread: str = ""
+    n_mended: int = 0
+    first_mended: str = ""
 
     def add(self, scored: pl.DataFrame) -> pl.DataFrame:
         self.n_rows += scored.height
@@ -120,18 +122,26 @@ class Tally:
                     *unread["file", "row", "skipped"].row(0)
                 )
             self.n_unread += unread.height
+        mended = scored["file", "row", "remark"].drop_nulls()
+        for file, row, remark in mended.head(1).rows():
+            self.first_mended = self.first_mended or f"{file}, row {row}: {remark}"
+            self.n_mended += mended.height
         return scored
 
     def absorb(self, later: "Tally") -> None:
         self.n_rows += later.n_rows
         self.n_with_evidence += later.n_with_evidence
         self.n_unread += later.n_unread
+        self.n_mended += later.n_mended
+        self.first_mended = self.first_mended or later.first_mended
         self.first_unread = self.first_unread or later.first_unread
 
     def describe(self) -> str:
         message = f"Scored {counted(self.n_rows, 'row')}"
         if without := self.n_rows - self.n_with_evidence:
             message += f"; {without:,} gave no evidence"
+        if self.n_mended:
+            message += f".\n{counted(self.n_mended, 'row')} mended, first {self.first_mended}"
         if self.n_unread:
             return (
                 f"{message}.\nWarning: {counted(self.n_unread, 'row')} could not be read and got no"

@@ -11,9 +11,12 @@ from spsa.core.errors import InputError
 from spsa.tables import dates, names
 from spsa.tables.options import ReadOptions
 from spsa.tables.ratings import is_blank, parse_rating
-from spsa.tables.table import Table, filled
+from spsa.tables.table import Table, listed
 
-_PROSE_WORDS = 3
+# One word of a text; in scripts without spaces, two letters.
+WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S*\pL\S*?(?:\s|$)"
+_PROSE_WORDS = 3  # The fewest words in the average cell of a column of prose.
+_MIN_ALIKE = 8  # It takes this many rows with one value to show that it is not the review's own.
 
 
 class Columns(NamedTuple):
@@ -33,28 +36,28 @@ class Chooser:
     """Picks columns of one table. A column that has been picked is not offered again."""
 
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.name, self.sample = table.name, table.sample
         self.free = table.sample.columns
         self.notes: list[str] = []
+        self.texts: tuple[str, ...] = ()
 
     def choose(self, choices: ReadOptions, roles: Sequence[str]) -> Columns:
         text = tuple(dict.fromkeys(self.find(name) for name in choices.text_columns))
-        given = {role: getattr(choices, f"{role}_column") for role in roles}
         found = {
             role: None if str(name).lower() == "none" else self.find(name)
-            for role, name in given.items()
-            if name is not None
+            for role in roles
+            if (name := getattr(choices, f"{role}_column")) is not None
         }
-        self.free = [name for name in self.free if name not in (*text, *found.values())]
-        text = text or self.text()
-        for role in roles:
-            if role not in found:
-                found[role] = getattr(self, role)()
-        return Columns(text, **found)
+        self.take(*text, *found.values())
+        self.texts = text = text or self.text()
+        return Columns(text, **found, **{r: getattr(self, r)() for r in roles if r not in found})
+
+    def take(self, *taken: str | None) -> None:
+        self.free = [name for name in self.free if name not in taken]
 
     def find(self, wanted: str) -> str:
         """The column that the user means by a name, however it is cased, or by a position."""
-        columns, wanted = self.table.sample.columns, str(wanted)
+        columns, wanted = self.sample.columns, str(wanted)
         keys: list[Callable[[str], str]] = [str, lambda n: re.sub(r"[\W_]", "", names.fold(n))]
         for key in keys:
             if len(found := [name for name in columns if key(name) == key(wanted)]) == 1:
@@ -63,31 +66,36 @@ class Chooser:
             return columns[int(wanted) - 1]
         close = get_close_matches(wanted, columns, 1)
         hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(columns)}."
-        raise InputError(f"{self.table.name} has no column {wanted!r}. {hint}")
+        raise InputError(f"{self.name} has no column {wanted!r}. {hint}")
 
     def text(self) -> tuple[str, ...]:
-        side_fits = self._fits("side")
-        sides = [
+        """The review's column, with any of liked and disliked things and a survey's answers."""
+        sides = {
+            name: fit
+            for name, fit in self._fits("side").items()
+            if self._words(name) >= (1 if fit.exact else 2) or not len(self.values(name))
+            if not self._mostly(name, _is_value) and not self._is_choice(name)
+        }
+        sides = sides if any(self._words(name) >= 1.5 for name in sides) else {}
+        answers = [
             name
-            for name, fit in side_fits.items()
-            if self._words(name) >= (1 if fit.exact else _PROSE_WORDS) or not len(self.values(name))
+            for name in filter(names.is_question, self.free)
+            if self._words(name) >= _PROSE_WORDS and not self._is_choice(name)
+            if not self._mostly(name, _is_value)
         ]
-        if not any(self._words(name) >= 1.5 for name in sides):
-            sides = []
         ranks = {
             name: (fit.exact and fit.score > 0, words >= _PROSE_WORDS, words > 0, fit)
             for name, fit in self._fits("text").items()
-            if name not in sides
+            if name not in (*sides, *answers)
             if (words := self._words(name)) >= _PROSE_WORDS
             or (fit.exact and fit.score > 0 and not self._mostly(name, _is_value))
         }
         plain = {name: rank for name, rank in ranks.items() if rank[0]}
-        if plain and len(sides) == 1 and not side_fits[sides[0]].exact:
-            sides = []  # A lone "Good for" beside the review is not half of it.
-        ranks = plain if sides else ranks
-        main = self._best("text", ranks)
-        chosen = [name for name in self.table.sample.columns if name == main or name in sides]
-        self.free = [name for name in self.free if name not in chosen]
+        if plain and len(sides) == 1 and not any(fit.exact for fit in sides.values()):
+            sides = {}  # A lone "Good for" beside the review is not half of it.
+        main = self._best("text", plain if sides or answers else ranks)
+        chosen = [name for name in self.sample.columns if name in (main, *sides, *answers)]
+        self.take(*chosen)
         return tuple(chosen) or (self._text_by_content(),)
 
     def _text_by_content(self) -> str:
@@ -97,106 +105,144 @@ class Chooser:
             if not names.is_ruled_out(name) and not self._mostly(name, _is_value)
             if len(self.free) == 1 or not self._mostly(name, _is_proper_name)
         }
-        most = max(words.values(), default=0)
-        enough = most >= _PROSE_WORDS or (most > 0 and self.table.sample.width == 1)
+        prose = [name for name in words if words[name] >= _PROSE_WORDS]
+        prose = [name for name in prose if not names.fit(name, "title")] or prose
+        # Reviews use many different words. A job's or a room's description repeats a few.
+        variety = {n: self.values(n).str.extract_all(WORD).explode().n_unique() for n in prose}
+        prose = [name for name in prose if variety[name] > max(variety.values()) / 2]
         # Short texts will do where the column's name is missing, or at least not against it.
         short = [
             name
             for name, count in words.items()
-            if count and (not names.words_of(name) or names.fit(name, "text"))
+            if count
+            and (self.sample.width == 1 or not names.terms_of(name) or names.fit(name, "text"))
         ]
-        if enough:
-            words = {name: count for name, count in words.items() if count > most / 2}
-        chosen = self._best("text", dict.fromkeys(words if enough else short, ()))
-        if chosen is None:
-            raise InputError(
-                f"{self.table.name} has no column that looks like review text among"
-                f" {listed(self.table.sample.columns)}. Name it with --text-column."
-            )
-        return chosen
+        if chosen := self._best("text", dict.fromkeys(prose or short, ())):
+            return chosen
+        raise InputError(
+            f"{self.name} has no column that looks like review text among"
+            f" {listed(self.sample.columns)}. Name it with --text-column."
+        )
 
     def title(self) -> str | None:
         # Some exports call the product's name "title". That one comes in long runs.
         ranks = {
-            name: fit
+            name: (len(cells) > 0, fit)
             for name, fit in self._fits("title").items()
-            if self._words(name) and (fit.score > 2 or not self._in_runs(name))
-            if not set(self.values(name).str.to_lowercase()) <= {"mr", "mrs", "ms", "miss", "dr"}
+            if not len(cells := self.values(name))
+            or (
+                self._words(name)
+                and (fit.score > 2 or not self._in_runs(name))
+                and not self._mostly(name, re.compile(r"(?i)(mrs?|ms|miss|dr)\.?").fullmatch)
+            )
         }
         return self._best("title", ranks, required=False)
 
     def rating(self) -> str | None:
         ranks: dict[str, tuple] = {}
         for name, fit in self._fits("rating").items():
-            words = set(names.words_of(name))
-            # A "rate" may be a price, and a "hotel rating" may be the same for all its reviews.
-            sure = fit.exact and not words & {"rate", "points"}
+            # A "rate" may be a price, so its values must look like ratings.
+            sure = fit.exact and not names.has(name, "doubtful")
             rated = self._mostly(name, parse_rating if sure else _is_small_rating)
-            own = self._varies(name) and not self._per_group(name)
-            rated = rated and (sure or own)
             # A column that is plainly called the rating must not be dropped for its odd values.
-            if rated or (fit.exact and words & {"rating", "star"}):
-                verdict = words & {"recommend", "recommended", "voted"}
-                ranks[name] = (rated, not verdict, fit.exact, own, fit.score)
-        if not ranks:
-            # In a table whose names mean something, unknown numbers are nights or party sizes.
-            nameless = not any(map(names.is_known, self.table.sample.columns))
-            ranks = dict.fromkeys(self._starred(nameless), ())
-        return self._best("rating", ranks)
+            plain = sure and fit.score > 1 and not names.has(name, "text", "recommended")
+            scope, n_alike = self._shared_by(name)
+            # Whole stars agree by chance, but only in a few reviews or in a file of the best.
+            by_chance = n_alike < _MIN_ALIKE or scope == "all rows"
+            fractions = self.values(name).str.contains(r"^\d[.,][1-46-9]").any()
+            if rated and scope and not (sure and by_chance and not (fractions and n_alike > 1)):
+                self.notes.append(f"{name!r} is the same for {scope}, so it is no review's rating")
+            elif rated or plain:
+                graded = not self._mostly(name, lambda cell: parse_rating(cell) in ((0, 1), (1, 1)))
+                advice = names.has(name, "recommended")
+                ranks[name] = (rated, graded, fit.exact, not scope, not advice, fit.score)
+        return self._best(
+            "rating", ranks or dict.fromkeys(filter(self._looks_rated, self.free), ())
+        )
 
-    def _starred(self, bare_numbers: bool) -> list[str]:
-        found = []
-        for name in self.free:
-            if names.is_ruled_out(name) or not self._mostly(name, parse_rating):
-                continue
-            cells = self.values(name)
-            values = [rating.value for cell in cells if (rating := parse_rating(cell))]
-            counting = len(values) > 2 and values == [values[0] + i for i in range(len(values))]
-            bare = bare_numbers and min(values) >= 1 and max(values) <= 10 and not counting
-            marked = cells.str.contains(r"[★⭐]|(/|of|von|sur) ?(5|10)\b|(?i)star|bubble").all()
-            if (bare or marked) and self._varies(name):
-                found.append(name)
-        return found
+    def _shared_by(self, name: str) -> tuple[str | None, int]:
+        """Which rows always share a value, as a hotel's share its average, and how many agree."""
+        rows = self.sample.filter(pl.col(name) != "")
+        if rows.height > 1 and rows[name].n_unique() == 1:
+            return "all rows", rows.n_unique(self.texts) - 1
+        for group in self._fits("group"):
+            if (
+                rows.n_unique([group, name])
+                == (n_groups := rows[group].n_unique())
+                < rows.height - 1
+            ):
+                n_alike = rows.n_unique([group, *self.texts]) - n_groups
+                return f"all reviews of one {group!r}", n_alike
+        return None, 0
+
+    def _looks_rated(self, name: str) -> bool:
+        cells = self.values(name)
+        if names.is_ruled_out(name) or cells.n_unique() < 2 or not self._mostly(name, parse_rating):
+            return False
+        values = [rating.value for cell in cells if (rating := parse_rating(cell))]
+        counting = len(values) > 2 and values == [values[0] + i for i in range(len(values))]
+        # In a table whose names mean something, unknown numbers are nights or party sizes.
+        nameless = not any(map(names.is_known, self.sample.columns))
+        marked = cells.str.contains(r"[★⭐]|[/\pL] ?(5|10)\b|(?i)star|bubble").all()
+        return marked or (nameless and min(values) >= 1 and max(values) <= 10 and not counting)
 
     def date(self) -> str | None:
-        def is_date(name: str) -> bool:
-            cells = self.values(name).head(100).to_frame("cell")
-            days = cells.select(dates.without_times(pl.col("cell"))).to_series()
-            return sum(bool(dates.readings(day)) for day in days) > len(days) / 2
-
         fits = self._fits("date")
-        ranks = {name: fit for name, fit in fits.items() if is_date(name)}
-        if not ranks:
-            written = r"^\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b|^\d{4}-\d\d-\d\dT"
-            ranks = {
-                name: names.Fit(False, 0)
-                for name in self.free
-                if not names.is_ruled_out(name)
-                if self.values(name).str.contains(written).any() and is_date(name)
-            }
-        unread = [
-            n for n, fit in fits.items() if fit.exact and fit.score > 0 and len(self.values(n))
-        ]
-        if unread and not ranks:
-            self.notes.append(f"{unread[0]!r} does not hold calendar dates, so it is not used")
+        ranks = {name: fit for name, fit in fits.items() if self._holds_dates(name)} or {
+            name: names.Fit(False, 0)
+            for name in self.free
+            if name not in fits and not names.is_ruled_out(name)
+            if self.values(name).str.contains(r"^\d{1,4}[-/.]\d\d?[-/.]\d{2,4}(\b|T)").any()
+            if self._holds_dates(name)
+        }
+        for name, fit in fits.items():
+            if not ranks and fit >= (True, 1) and len(self.values(name)):
+                moment = self._is_one_moment(name)
+                why = (
+                    "holds only the time of the export"
+                    if moment
+                    else "does not hold calendar dates"
+                )
+                self.notes.append(f"{name!r} {why}, so it is not used")
         return self._best("date", ranks, required=False)
 
+    def _holds_dates(self, name: str) -> bool:
+        days = dates.without_times(self._spread(name))
+        readable = sum(bool(dates.readings(day)) for day in days) > len(days) / 2
+        return readable and not self._is_one_moment(name)
+
+    def _is_one_moment(self, name: str) -> bool:
+        """Whether all rows are stamped within an hour or so, as when they are scraped."""
+        cells = self.values(name)
+        hours = cells.str.extract(r"(\d\d?):\d\d").drop_nulls()
+        one_day = dates.without_times(cells).n_unique() == 1
+        return len(hours) >= _MIN_ALIKE and hours.n_unique() <= 2 and one_day
+
     def group(self) -> str | None:
+        anonymous = not any(map(names.is_personal, self.sample.columns))
         ranks = {
             name: fit
             for name, fit in self._fits("group").items()
-            if len(self.values(name))
+            if len(cells := self.values(name))
             # On review sites a bare "location" is where the reviewer lives, or a rating of it.
-            if names.words_of(name) != ("location",)
-            or (self._repeats(name, 10) and not self._mostly(name, _is_value) and self._anonymous())
+            if not all("doubtful" in term for term in names.terms_of(name))
+            or (
+                cells.n_unique() * 10 <= len(cells)
+                and anonymous
+                and not self._mostly(name, _is_value)
+            )
         }
         return self._best("group", ranks, required=False)
 
     def identity(self) -> dict[str, str]:
-        """The columns that say which review a row is, and who wrote it."""
-        ids = [n for n in self.free if names.words_of(n) in (("review", "id"), ("id",))]
-        found = {"id": ids, "author": list(filter(names.is_personal, self.free))}
-        return {role: columns[0] for role, columns in found.items() if columns}
+        """The columns that say which review a row is and who wrote it, where there are any."""
+        n_texts = self.sample.n_unique(self.texts) if self.sample.height else 0
+        share = {name: self.values(name).n_unique() / max(n_texts, 1) for name in self.free}
+        # A bare "id" or "name" may be the product's, which has far fewer values than the texts.
+        ids = [n for n in self.free if names.is_review_id(n) and share[n] > 0.9]
+        authors = [n for n in self.free if names.is_personal(n) and share[n] > 0.3]
+        ids.sort(key=lambda name: not names.has(name, "review"))
+        return {role: found[0] for role, found in (("id", ids), ("author", authors)) if found}
 
     def named(self, role: str) -> str | None:
         """The column whose name is exactly a name for `role`."""
@@ -208,7 +254,9 @@ class Chooser:
         return self._best(role, {name: () for name in allowed if self._mostly(name, test)})
 
     def values(self, name: str) -> pl.Series:
-        return filled(self.table.sample[name])
+        """A column's values, trimmed, without the blank ones."""
+        values = self.sample[name].str.strip_chars()
+        return values.filter(values != "")
 
     def _best(self, role: str, ranks: Mapping[str, tuple], required: bool = True) -> str | None:
         """The top of `ranks`. Columns that tie and differ are an error if the role matters much."""
@@ -222,43 +270,39 @@ class Chooser:
                 advice = f"Choose with --{role}-column" if role in Columns._fields else "Keep one"
                 advice += " (repeat it to read several)." if role == "text" else "."
                 raise InputError(
-                    f"{self.table.name} has several columns that could be the {role}:"
+                    f"{self.name} has several columns that could be the {role}:"
                     f" {candidates}. {advice}"
                 )
             self.notes.append(f"the {role} could be any of {candidates}; see --{role}-column")
-        self.free = [name for name in self.free if name != first]
+        self.take(first)
         return first
 
     def _fits(self, role: str) -> dict[str, names.Fit]:
         return {name: fit for name in self.free if (fit := names.fit(name, role))}
 
+    def _spread(self, name: str) -> pl.Series:
+        """At most a hundred of a column's values, from all over the sample."""
+        return (cells := self.values(name)).gather_every(len(cells) // 100 + 1)
+
     def _words(self, name: str) -> float:
         """Words in the average filled cell."""
-        counts = self.values(name).head(200).str.head(1000).str.count_matches(names.WORD)
+        counts = self._spread(name).str.head(200).str.count_matches(WORD)
         return int(counts.sum()) / max(len(counts), 1)
 
     def _mostly(self, name: str, test: Callable[[str], object]) -> bool:
-        cells = [cell for cell in self.values(name).head(200) if not is_blank(cell)]
+        cells = [cell for cell in self._spread(name) if not is_blank(cell)]
         return sum(bool(test(cell)) for cell in cells) > len(cells) / 2
 
-    def _repeats(self, name: str, times: int) -> bool:
-        return self.values(name).n_unique() * times <= len(self.values(name))
-
-    def _in_runs(self, name: str) -> bool:
-        return self.values(name).rle().len() * 5 <= len(self.values(name))
-
-    def _varies(self, name: str) -> bool:
-        return self.values(name).n_unique() > 1
-
-    def _per_group(self, name: str) -> bool:
-        return any(
-            self._repeats(group, 3) and self.table.sample[group, name].n_unique() == n_groups
-            for group in self._fits("group")
-            if (n_groups := self.table.sample[group].n_unique()) > 1
+    def _is_choice(self, name: str) -> bool:
+        """Whether the cells were ticked from a few options, and not written."""
+        cells = self.values(name)
+        return (
+            len(cells) >= 20 and cells.n_unique() <= 8 and not cells.str.contains("[.!。]$").any()
         )
 
-    def _anonymous(self) -> bool:
-        return not any(map(names.is_personal, self.table.sample.columns))
+    def _in_runs(self, name: str) -> bool:
+        cells = self.sample[name]
+        return not (cells.fill_null("") == "").any() and cells.rle().len() * 5 <= len(cells)
 
 
 def _is_proper_name(cell: str) -> bool:
@@ -273,9 +317,4 @@ def _is_small_rating(cell: str) -> bool:
 
 def _is_value(cell: str) -> bool:
     """Whether a cell is a number, a rating or a date rather than words."""
-    return bool(re.fullmatch(r"[\d\s.,:/TZ+-]+|true|false", cell, re.I) or parse_rating(cell))
-
-
-def listed(columns: Sequence[str]) -> str:
-    shown = ", ".join(repr(name[:40]) for name in columns[:20])
-    return shown + (f" and {len(columns) - 20} more" if len(columns) > 20 else "")
+    return bool(re.fullmatch(r"[\d\s.,:/TZ+-]+", cell) or parse_rating(cell))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,32 +12,37 @@ from spsa.core.phrasing import counted
 from spsa.core.scales import Rating, Scale, infer_scale, on_scale, scale_text
 from spsa.tables import dates
 from spsa.tables.columns import Columns
+from spsa.tables.names import has
 from spsa.tables.options import ReadOptions
 from spsa.tables.ratings import is_blank, parse_rating, scale_in_name
 
 # With fewer ratings than this, a file says too little about its own scale to contradict others.
-_TELLING = 20
+_MIN_RATINGS = 20
+# If more than this share of the ratings is off the scale, the scale is wrong and not the ratings.
+_MAX_STRAYS = 0.25
 
 
-class Seen(NamedTuple):
+class Written(NamedTuple):
+    """One distinct rating or date, as the file has it."""
+
+    cell: str
     n_rows: int
     first_row: int
 
 
-class Survey(NamedTuple):
-    """The distinct ratings and dates of a partition, as written."""
+class FileValues(NamedTuple):
+    """The distinct ratings and dates of a file, or of a piece of one."""
 
     file: str
     columns: Columns
-    ratings: dict[str, Seen]
-    dates: dict[str, Seen]
+    ratings: list[Written]
+    dates: list[Written]
 
     def place(self, role: str) -> str:
         return f"The column {getattr(self.columns, role)!r} of {self.file}"
 
 
-@dataclass(frozen=True)
-class Conventions:
+class Conventions(NamedTuple):
     """One file's scale and date order, and the scale that all files are brought to."""
 
     file_scale: Scale | None = None
@@ -73,32 +77,26 @@ class Conventions:
         return dates.readings(cell).get(self.date_order)
 
 
-def survey(file: str, columns: Columns, batches: Iterable[pl.DataFrame]) -> Survey:
-    found = Survey(file, columns, {}, {})
+def count_values(file: str, columns: Columns, batches: Iterable[pl.DataFrame]) -> FileValues:
+    found = FileValues(file, columns, [], [])
     for batch in batches:
-        for role, seen in (("rating", found.ratings), ("date", found.dates)):
+        for role, written in (("rating", found.ratings), ("date", found.dates)):
             if role in batch.columns:
                 used = batch.lazy().filter(pl.col("skipped").is_null())
                 counts = used.group_by(role).agg(pl.len(), pl.min("row")).sort("row").collect()
-                _add(seen, ((c, Seen(n, row)) for c, n, row in counts.rows() if not is_blank(c)))
+                written += [Written(*row) for row in counts.rows() if not is_blank(row[0])]
     return found
 
 
-def _add(seen: dict[str, Seen], more: Iterable[tuple[str, Seen]]) -> None:
-    for cell, (n_rows, first_row) in more:
-        before = seen.get(cell, Seen(0, first_row))
-        seen[cell] = Seen(before.n_rows + n_rows, before.first_row)
-
-
 def settle(
-    surveys: Sequence[Survey], choices: ReadOptions
+    pieces: Sequence[FileValues], choices: ReadOptions
 ) -> tuple[dict[str, Conventions], list[str]]:
     """The conventions of each file, and what the user should know about them."""
-    files: dict[str, Survey] = {}
-    for part in surveys:
-        whole = files.setdefault(part.file, Survey(part.file, part.columns, {}, {}))
-        _add(whole.ratings, part.ratings.items())
-        _add(whole.dates, part.dates.items())
+    files: dict[str, FileValues] = {}
+    for piece in pieces:
+        whole = files.setdefault(piece.file, FileValues(piece.file, piece.columns, [], []))
+        whole.ratings.extend(piece.ratings)
+        whole.dates.extend(piece.dates)
     notes: list[str] = []
     scales: dict[str, Scale | None] = {}
     orders: dict[str, str] = {}
@@ -108,76 +106,72 @@ def settle(
         scales |= dict.fromkeys((file.file for file in alike), scale)
         common = common or scale
         if scale and common and scale != common:
-            notes.append(
-                f"{alike[0].file}: ratings of {scale_text(scale)} are converted to"
-                f" {scale_text(common)}"
-            )
+            notes.append(f"{alike[0].file}: ratings are converted to {scale_text(common)}")
     for alike in _by_exporter(files.values(), "date"):
         orders |= _date_orders(alike, choices.date_order, notes)
     return {file: Conventions(scales[file], common, orders[file]) for file in files}, notes
 
 
-def _by_exporter(files: Iterable[Survey], role: str) -> Iterable[list[Survey]]:
+def _by_exporter(files: Iterable[FileValues], role: str) -> Iterable[list[FileValues]]:
     """Files that name the text and `role` alike have one origin, so they speak for each other."""
-    kinds: dict[object, list[Survey]] = {}
+    kinds: dict[object, list[FileValues]] = {}
     for file in files:
         kinds.setdefault((file.columns.text, getattr(file.columns, role)), []).append(file)
     return kinds.values()
 
 
-def _scale(files: list[Survey], given: Scale | None, notes: list[str]) -> Scale | None:
-    counts = [_rating_counts(file) for file in files]
+def _scale(files: list[FileValues], given: Scale | None, notes: list[str]) -> Scale | None:
+    counts: list[Counter[Rating]] = [Counter() for _ in files]
+    for file, own in zip(files, counts, strict=True):
+        for cell, n_rows, _ in file.ratings:
+            own.update({rating: n_rows} if (rating := parse_rating(cell)) else {})
+        if unread := [written for written in file.ratings if not parse_rating(written.cell)]:
+            if _n_rows(unread) > own.total():
+                raise InputError(
+                    f"{file.file}, row {unread[0].first_row}: {unread[0].cell[:40]!r} in the column"
+                    f" {file.columns.rating!r} is not a rating. Correct or clear it, or give"
+                    " --rating-column for another column or none."
+                )
+            notes.append(_left_blank(file, unread, "rating", "could not be read"))
     given = given or scale_in_name(files[0].columns.rating or "")
     scale = given or infer_scale(sum(counts, Counter()), files[0].place("rating"))
     if scale is None:
         return None
+    if not given and scale == (1, 10) and has(files[0].columns.rating or "", "recommended"):
+        scale = (0, 10)  # "How likely are you to recommend us?" is always asked from 0.
     for file, own in zip(files, counts, strict=True):
-        bare = {rating.value for rating in own if rating.out_of is None}
-        if not given and scale[1] > 7 and own.total() >= _TELLING and max(bare, default=0) == 5:
+        top = max((rating.value for rating in own if rating.out_of is None), default=0)
+        if not given and scale[1] > 7 and own.total() >= _MIN_RATINGS and top == 5:
             raise InputError(
                 f"{file.place('rating')} stops at 5, but other files go up to {scale[1]:g}. If they"
                 " share a scale, give --rating-scale; if not, give the columns different names."
             )
-        zeros = 0
-        for cell, seen in file.ratings.items():
-            rating = parse_rating(cell)
-            assert rating is not None
-            if rating.value == 0 and scale[0] > 0:
-                zeros += seen.n_rows
-            elif not scale[0] <= on_scale(rating, scale) <= scale[1]:
-                raise InputError(
-                    f"{file.file}, row {seen.first_row}: the rating {cell!r} is outside the scale"
-                    f" of {scale_text(scale)}. Correct it, or give the right --rating-scale."
-                )
+        zeros: list[Written] = []
+        strays: list[Written] = []
+        for written in file.ratings:
+            rating = parse_rating(written.cell)
+            if rating and rating.value == 0 < scale[0]:
+                zeros.append(written)
+            elif rating and not scale[0] <= on_scale(rating, scale) <= scale[1]:
+                strays.append(written)
+        if _n_rows(strays) > own.total() * _MAX_STRAYS:
+            raise InputError(
+                f"{file.file}, row {strays[0].first_row}: the rating {strays[0].cell!r} is outside"
+                f" the scale of {scale_text(scale)}. Correct it, or give the right --rating-scale."
+            )
+        if strays:
+            notes.append(_left_blank(file, strays, "rating", f"outside {scale_text(scale)}"))
         if zeros:
             notes.append(
-                f"{file.file}: a rating of 0 is taken as no rating ({counted(zeros, 'row')});"
+                f"{file.file}: a rating of 0 is taken as no rating ({_n_rows(zeros):,} in all);"
                 f" if it is the worst rating, give --rating-scale 0-{scale[1]:g}"
             )
     return (float(scale[0]), float(scale[1]))
 
 
-def _rating_counts(file: Survey) -> Counter[Rating]:
-    counts: Counter[Rating] = Counter()
-    for cell, seen in file.ratings.items():
-        rating = parse_rating(cell)
-        if rating is None:
-            raise InputError(
-                f"{file.file}, row {seen.first_row}: {cell[:40]!r} in the column"
-                f" {file.columns.rating!r} is not a rating. Correct or clear it, or give"
-                " --rating-column for another column or none."
-            )
-        counts[rating] += seen.n_rows
-    return counts
-
-
-def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> dict[str, str]:
+def _date_orders(files: list[FileValues], given: str | None, notes: list[str]) -> dict[str, str]:
     possible = [
-        ({given}, None)
-        if given
-        else dates.possible_orders(
-            ((cell, seen.first_row) for cell, seen in file.dates.items()), file.place("date")
-        )
+        ({given}, None) if given else dates.possible_orders(file.dates, file.place("date"))
         for file in files
     ]
     certain = set(chain.from_iterable(orders for orders, _ in possible if len(orders) == 1))
@@ -192,19 +186,24 @@ def _date_orders(files: list[Survey], given: str | None, notes: list[str]) -> di
         order = settled[file.file] = min(orders)
         if example:
             notes.append(f"{file.file}: dates are read {dates.ORDER_NAMES[order]}")
-        unread = [(c, seen) for c, seen in file.dates.items() if order not in dates.readings(c)]
-        if not unread:
-            continue
-        cell, seen = unread[0]
-        if len(unread) == len(file.dates) or any(dates.readings(cell) for cell, _ in unread):
-            cell, seen = max(unread, key=lambda item: bool(dates.readings(item[0])))
+        unread = [written for written in file.dates if order not in dates.readings(written.cell)]
+        in_other_order = [written for written in unread if dates.readings(written.cell)]
+        if in_other_order or 0 < len(unread) == len(file.dates):
+            cell, _, row = (in_other_order or unread)[0]
             how = f" with the {dates.ORDER_NAMES[order]}" if given else ""
             raise InputError(
-                f"{file.file}, row {seen.first_row}: {cell[:40]!r} is not a date{how}."
+                f"{file.file}, row {row}: {cell[:40]!r} is not a date{how}."
                 " Check --date-order, or give --date-column for another column or none."
             )
-        notes.append(
-            f"{file.file}: {counted(sum(seen.n_rows for _, seen in unread), 'date')} could not be"
-            f" read and left blank, first {cell[:40]!r} in row {seen.first_row}"
-        )
+        if unread:
+            notes.append(_left_blank(file, unread, "date", "could not be read"))
     return settled
+
+
+def _n_rows(cells: list[Written]) -> int:
+    return sum(written.n_rows for written in cells)
+
+
+def _left_blank(file: FileValues, cells: list[Written], noun: str, why: str) -> str:
+    firsts = ", ".join(f"{cell[:40]!r} in row {row}" for cell, _, row in cells[:3])
+    return f"{file.file}: {counted(_n_rows(cells), noun)} left blank ({why}), first {firsts}"

@@ -1,5 +1,6 @@
 """Opening a source as tables. The content decides the format, since names often mislead."""
 
+import io
 import os
 import re
 from collections.abc import Iterator
@@ -14,7 +15,9 @@ from spsa.tables.json_records import open_json
 from spsa.tables.options import ReadOptions
 from spsa.tables.source import Source, find_sources
 from spsa.tables.table import Table
+from spsa.tables.workbook import open_workbook
 
+_START_BYTES = 200_000  # Enough of a text file to tell its format and its header.
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([{\[\]]|"(\\.|[^"\\])*"\s*[,\]]))')
 _NOT_TABLES = {
     rb"%PDF-": "a PDF",
@@ -29,9 +32,12 @@ _NOT_TABLES = {
 }
 
 
-def open_tables(sources: Any, choices: ReadOptions, lines_allowed: bool = True) -> Iterator[Table]:
+def open_tables(
+    sources: Any, choices: ReadOptions, whole: bool = False, lines_allowed: bool = True
+) -> Iterator[Table]:
     """The tables in a path, a folder, a data frame or a list of those. Each file counts once.
 
+    Text files are sampled all over if they are read `whole`, and otherwise only at the start.
     `lines_allowed` is false where one text a line would be of no use, as for labels.
     """
     check_polars_usable()
@@ -46,7 +52,8 @@ def open_tables(sources: Any, choices: ReadOptions, lines_allowed: bool = True) 
             identity = source.path.resolve() if source.path else source.name
             if identity not in seen:
                 seen.add(identity)
-                yield from _open(source, choices, lines_allowed)
+                yield from _open(source, choices, whole, lines_allowed)
+                source.keeping = False
 
 
 @contextmanager
@@ -61,29 +68,31 @@ def without_flags(columns: str) -> Iterator[None]:
         raise InputError(f"{cause} Save it as a UTF-8 CSV with the columns {columns}.") from None
 
 
-def _open(source: Source, choices: ReadOptions, lines_allowed: bool) -> list[Table]:
-    head = source.head()
+def _open(source: Source, choices: ReadOptions, whole: bool, lines_allowed: bool) -> list[Table]:
+    head = next(source.chunks(), b"")
     if head.startswith(b"PAR1") and (b"\0" in head or source.suffix == ".parquet"):
         return [open_parquet(source)]
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from spsa.tables.workbook import open_workbook
-
         return open_workbook(source, choices.worksheet)
     for start, kind in _NOT_TABLES.items():
         if re.match(start, head):
             raise InputError(f"{source.name} is not a table: it is {kind}.")
     if source.suffix in (".parquet", ".pq", ".xlsx"):
         raise InputError(f"{source.name} is damaged, or is not what its name says.")
-    text, complete = source.text_head()
+    opening = next(source.text_chunks(), b"")[:_START_BYTES].decode(errors="ignore")
+    text = io.StringIO(opening, newline=None).read()
     if len(re.findall(r"[\0-\x08\x0e-\x19]", text[:4096])) > 3 + len(text[:4096]) // 50:
         raise InputError(f"{source.name} is not a table or text.")
     if _JSON_START.match(text) or (
         text.strip() and source.suffix in (".json", ".jsonl", ".ndjson")
     ):
-        table = open_json(source, text, complete)
+        try:
+            table = open_json(source, text, whole)
+        except RecursionError:
+            raise InputError(f"{source.name} is nested past the limit of 100 levels.") from None
     else:
         asks_for_columns = bool(set(choices.text_columns) - {"text"} or choices.rating_column)
-        table = open_delimited(source, text, complete, lines_allowed and not asks_for_columns)
+        table = open_delimited(source, text, whole, lines_allowed and not asks_for_columns)
     if not choices.encoding and not (source.encoding or "utf").startswith("utf"):
         note = f"read as {source.encoding}; if letters look wrong, give --encoding"
         table = table._replace(notes=[*table.notes, note])

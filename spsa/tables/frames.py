@@ -3,30 +3,28 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from spsa.core.errors import InputError
-from spsa.tables.source import GZIP_START, Source
+from spsa.tables.source import Source
 from spsa.tables.table import (
     SAMPLE_ROWS,
     Table,
     loaded_table,
-    numbered,
     strings,
     unique_names,
+    with_row_numbers,
 )
 
 MAX_PIPED_BYTES = 1 << 30
-# A part holds about this many bytes of text, so that memory does not grow with the file.
-PART_BYTES = 64 << 20
+# A piece holds about this many bytes of text, so that memory does not grow with the file.
+PIECE_BYTES = 64 << 20
 
 
-@dataclass(frozen=True)
-class ParquetRows:
+class ParquetRows(NamedTuple):
     name: str
     path: Path
     start: int
@@ -37,23 +35,26 @@ class ParquetRows:
             rows = _scan(self.path).slice(self.start, self.n_rows)
             columns = _as_strings(rows.collect_schema())
             frame = rows.select(columns[name] for name in names).collect()
-        return iter([numbered(frame, self.start + 1)])
+        return iter([with_row_numbers(frame, self.start + 1)])
 
 
 def open_parquet(source: Source) -> Table:
     with _reading(source.name):
-        if source.path is None or _is_gzipped(source.path):
+        if source.path is None or source.gzipped:
             content = source.whole(MAX_PIPED_BYTES, "piped or gzipped Parquet")
             return open_frame(pl.read_parquet(io.BytesIO(content)), source.name)
         rows = _scan(source.path)
-        sample = (
-            rows.head(SAMPLE_ROWS).select(_as_strings(rows.collect_schema()).values()).collect()
-        )
         n_rows = rows.select(pl.len()).collect().item()
+        # Columns that were added to an export later are filled only at one end.
+        ends = [
+            rows.head(SAMPLE_ROWS // 2),
+            rows.slice(max(n_rows - SAMPLE_ROWS // 2, SAMPLE_ROWS // 2)),
+        ]
+        sample = pl.concat(ends).select(_as_strings(rows.collect_schema()).values()).collect()
     row_bytes = int(sample.estimated_size() / max(sample.height, 1)) + 32
-    step = max(PART_BYTES // row_bytes, 1)
-    parts = [ParquetRows(source.name, source.path, at, step) for at in range(0, n_rows, step)]
-    return Table(source.name, sample, parts)
+    step = max(PIECE_BYTES // row_bytes, 1)
+    pieces = [ParquetRows(source.name, source.path, at, step) for at in range(0, n_rows, step)]
+    return Table(source.name, sample, pieces)
 
 
 def open_frame(frame: Any, name: str = "the data frame") -> Table:
@@ -67,19 +68,14 @@ def open_frame(frame: Any, name: str = "the data frame") -> Table:
         )
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    # By way of Python objects, because polars' own conversion needs pyarrow and uniform columns.
+    # By way of Python objects, because a pandas column may mix types.
     columns = [
-        strings(column, _pandas_strings(frame.iloc[:, index]))
-        for index, column in enumerate(unique_names(frame.columns))
+        strings(
+            name, frame.iloc[:, index].astype("string[python]").to_numpy(na_value=None).tolist()
+        )
+        for index, name in enumerate(unique_names(frame.columns))
     ]
     return loaded_table(name, pl.DataFrame(columns))
-
-
-def _pandas_strings(column: Any) -> list[str | None]:
-    missing = column.isna().tolist()
-    return [
-        None if gap else str(value) for value, gap in zip(column.tolist(), missing, strict=True)
-    ]
 
 
 def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
@@ -91,31 +87,18 @@ def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
                 yield from leaves(f"{name}.{field.name}", column.struct[field.name], field.dtype)
         elif dtype == pl.List(pl.String):
             yield name, column.list.join("\n")
-        elif dtype == pl.Datetime:
-            yield name, column.dt.date().cast(pl.String)
         elif dtype.is_float():
             yield name, column.fill_nan(None).cast(pl.String)
+        elif dtype == pl.Binary:  # Older writers store text so, but it may as well be pictures.
+            yield name, column.map_elements(lambda value: value.decode(errors="replace"), pl.String)
         elif not dtype.is_nested() and dtype not in (pl.Object, pl.Duration):
-            yield (
-                name,
-                column.cast(pl.String, strict=False) if dtype != pl.Binary else _text(column),
-            )
+            yield name, column.cast(pl.String, strict=False)
 
     found = [
         leaf for i, (n, dtype) in enumerate(schema.items()) for leaf in leaves(n, pl.nth(i), dtype)
     ]
     names = unique_names(name for name, _ in found)
     return {name: column.alias(name) for name, (_, column) in zip(names, found, strict=True)}
-
-
-def _text(column: pl.Expr) -> pl.Expr:
-    """Older writers store text as bytes, but a column of bytes may as well be pictures."""
-    return column.map_elements(lambda value: value.decode(errors="replace"), pl.String)
-
-
-def _is_gzipped(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2) == GZIP_START
 
 
 def _scan(path: Path) -> pl.LazyFrame:

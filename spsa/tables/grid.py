@@ -8,8 +8,16 @@ from typing import NamedTuple
 import polars as pl
 
 from spsa.tables import names
-from spsa.tables.label_words import is_label_word
-from spsa.tables.table import EMPTY, PROBLEM, ROW, Table, loaded_table, numbered, unique_names
+from spsa.tables.ratings import label_code
+from spsa.tables.table import (
+    EMPTY,
+    OWN_COLUMNS,
+    ROW,
+    Table,
+    loaded_table,
+    unique_names,
+    with_row_numbers,
+)
 
 Row = Sequence[str | None]
 
@@ -67,7 +75,7 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row of unknown words differs from the rows under it as names differ from data."""
     columns = [[other[i] for other in below if other[i : i + 1] > [""]] for i in range(len(row))]
     for cell, column in zip(row, columns, strict=True):
-        labels = is_label_word(cell) and all(map(is_label_word, column))
+        labels = all(label_code(word) is not None for word in (cell, *column))
         if _NUMERIC.fullmatch(cell) or cell in column or labels:
             return False
     if any(
@@ -83,16 +91,16 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
 
 def under_header(frame: pl.DataFrame, header: Header, wanted: Sequence[str]) -> pl.DataFrame:
     """The wanted columns of numbered rows that hold the header's columns by position."""
-    cells = [pl.nth(index).str.strip_chars() for index in range(len(header.names))]
+    filled = [pl.nth(index).str.contains(r"\S") for index in range(len(header.names))]
     positions = {name: index for index, name in enumerate(header.names)}
     return frame.filter(pl.col(ROW) > header.n_rows).select(
-        *(name for name in (ROW, PROBLEM) if name in frame.columns),
-        pl.all_horizontal(cell.fill_null("") == "" for cell in cells).alias(EMPTY),
+        OWN_COLUMNS,
+        pl.any_horizontal(filled).ne_missing(True).alias(EMPTY),
         *(pl.nth(positions[name]).alias(name) for name in wanted),
     )
 
 
 def grid_table(name: str, frame: pl.DataFrame, header: Header, notes: Sequence[str] = ()) -> Table:
     """A table from all the rows of a grid, the header and any title among them."""
-    rows = under_header(numbered(frame, 1), header, header.names)
+    rows = under_header(with_row_numbers(frame, 1), header, header.names)
     return loaded_table(name, rows, [*notes, *header.notes()])

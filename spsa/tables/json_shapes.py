@@ -1,16 +1,20 @@
-"""Finding the reviews in a JSON document, and flattening each into named cells."""
+"""Finding the reviews in a JSON document, and flattening them into named columns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
-from spsa.tables import names as column_names
-from spsa.tables.table import SAMPLE_ROWS
+import polars as pl
+
+from spsa.tables import names
+from spsa.tables.table import SAMPLE_ROWS, strings, unique_names
 
 MAX_DEPTH = 100
+MAX_KEYS = 500  # More than this, and the keys are data such as ids: only the commonest count.
 
-Keys = tuple[str, ...]
-Record = dict[Keys, str]
+Keys = tuple[Any, ...]
 
 
 def rows_of(document: Any) -> list[Any]:
@@ -57,41 +61,81 @@ def find_route(values: list[Any]) -> tuple[Keys, ...]:
     """The way to the objects that look most like reviews: for each list on it, the keys."""
 
     def candidates(items: list[Any], route: tuple[Keys, ...]) -> Iterator[tuple[Any, ...]]:
-        records = list(records_in(items[:50], ()))
-        fits = [column_names.fit(".".join(key), "text") for key in set().union(*records)]
-        named = max(((fit.exact, fit.score > 0) for fit in fits if fit), default=(False, False))
-        called_reviews = bool(route) and "review" in column_names.words_of(route[-1][-1])
-        size = sum(len(cell) for record in records for cell in record.values())
-        has_text = named[1]
-        yield (has_text and called_reviews, named, -len(route) * has_text, size), route
-        for keys, inner in _routes(items).items():
-            yield from candidates(inner, (*route, keys))
+        records = records_in(items[:50], ())
+        keys = find_keys(records)
+        fits = [
+            (role, names.fit(key, role)) for role in ("text", "rating", "title") for key in keys
+        ]
+        roles = {role for role, fit in fits if fit and fit.exact and fit.score >= (role == "text")}
+        called_reviews = "text" in roles and bool(route) and names.has(route[-1][-1], "review")
+        likeness = len(roles) + ("text" in roles)
+        rank = (called_reviews, bool(roles) and len(items) > 1, likeness, -len(route) * bool(roles))
+        yield (*rank, len(items)), route
+        for path, inner in _routes(items[:SAMPLE_ROWS]).items():
+            yield from candidates(inner, (*route, path))
 
     return max(candidates(values, ()), key=lambda candidate: candidate[0])[1]
 
 
-def records_in(values: Iterable[Any], route: tuple[Keys, ...], of: Keys = ()) -> Iterator[Record]:
-    for value in values:
-        if not route:
-            yield _flatten(value if isinstance(value, dict) else {"text": value}, (), {})
-            continue
-        inner = value
-        for key in route[0]:
-            inner = inner.get(key) if isinstance(inner, dict) else None
+def records_in(values: list[Any], route: tuple[Keys, ...], of: str = "") -> list[dict[Any, Any]]:
+    if not route:
+        return [value if type(value) is dict else {"text": value} for value in values]
+    records = []
+    for value, inner in zip(values, _under(values, route[0]), strict=True):
         if isinstance(inner, list):
             # The hotel around its reviews may name their group, but its rating is not theirs.
-            around = _flatten(value, ("parent", *of), {})
-            yield from (record | around for record in records_in(inner, route[1:], route[0][-1:]))
+            around = {f"parent.{of}".rstrip("."): _without_lists(value)}
+            records += [record | around for record in records_in(inner, route[1:], route[0][-1])]
+    return records
 
 
-def _flatten(value: dict[str, Any], prefix: Keys, record: Record) -> Record:
-    for key, inner in value.items():
-        if isinstance(inner, str):
-            record[*prefix, key] = inner
-        elif isinstance(inner, dict) and len(prefix) < MAX_DEPTH:
-            _flatten(inner, (*prefix, key), record)
-        elif isinstance(inner, list):
-            record[*prefix, key] = "\n".join(item for item in inner if isinstance(item, str))
-        else:
-            record[*prefix, key] = str(inner).lower() if isinstance(inner, bool) else ""
-    return record
+def find_keys(records: list[dict[Any, Any]]) -> dict[str, Keys]:
+    """A name for each plain value or list in the records, and the keys that lead to it."""
+
+    def leaves(objects: list[dict[Any, Any]], prefix: Keys) -> Iterator[tuple[str, Keys]]:
+        if len(prefix) >= MAX_DEPTH:
+            raise RecursionError
+        counts = Counter(chain.from_iterable(objects))
+        for key in filter(dict(counts.most_common(MAX_KEYS)).__contains__, counts):
+            values, path = _under(objects, (key,)), (*prefix, key)
+            types = set(map(type, values)) - {type(None)}
+            if dict in types:
+                yield from leaves([value for value in values if type(value) is dict], path)
+            if types != {dict}:
+                of_objects = list in types and any(map(_is_record_list, values))
+                yield ".".join(map(str, path)) + " (list)" * of_objects, path
+
+    found = list(leaves(records, ()))
+    return dict(zip(unique_names(n for n, _ in found), (path for _, path in found), strict=True))
+
+
+def cells_of(records: list[dict[Any, Any]], keys: dict[str, Keys]) -> pl.DataFrame:
+    columns = [
+        strings(name, [v if type(v) is str else _as_text(v) for v in _under(records, path)])
+        for name, path in keys.items()
+    ]
+    return pl.DataFrame(columns)
+
+
+def _under(values: list[Any], path: Keys) -> list[Any]:
+    for key in path:
+        values = [value.get(key) if type(value) is dict else None for value in values]
+    return values
+
+
+def _without_lists(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_lists(inner) for key, inner in value.items() if type(inner) is not list}
+
+
+def _as_text(value: Any) -> str | None:
+    """A list gives its strings, a line each. Of an object in it, only the prose counts."""
+    if not isinstance(value, list):
+        return None if value is None or isinstance(value, dict) else str(value).lower()
+    lines = [item for item in value if isinstance(item, str)]
+    for item in filter(lambda item: isinstance(item, dict), value):
+        texts = {str(key): text for key, text in item.items() if isinstance(text, str)}
+        named = [text for key, text in texts.items() if names.fit(key, "text")]
+        lines += named or [t for t in texts.values() if re.search(r"\w \w|[\u0e00-\uffff]", t)]
+    return "\n".join(lines)

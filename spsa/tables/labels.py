@@ -10,14 +10,15 @@ import polars as pl
 from spsa.core.errors import InputError
 from spsa.core.phrasing import counted
 from spsa.tables import names
-from spsa.tables.columns import Chooser, Columns, listed
+from spsa.tables.columns import Chooser
 from spsa.tables.formats import open_tables, without_flags
-from spsa.tables.label_words import is_label_word, keyword, label_number, word_code
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import unguard_formulas
-from spsa.tables.partitions import EMPTY_ROW, NO_TEXT, Partition
-from spsa.tables.ratings import is_blank
-from spsa.tables.table import Table
+from spsa.tables.partitions import NO_TEXT, plain_rows
+from spsa.tables.ratings import is_blank, label_code, parse_number
+from spsa.tables.table import Table, listed
+
+_NUMBERS = (-1, 0, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
 
 
 def _read_all(source: Any, choices: ReadOptions) -> LabelTable:
-    tables = list(open_tables(source, choices, lines_allowed=False))
+    tables = list(open_tables(source, choices, whole=True, lines_allowed=False))
     name = tables[0].name if len(tables) == 1 else counted(len(tables), "file")
     read = [_read(table, choices) for table in tables if table.sample.height]
     if not read:
@@ -72,9 +73,7 @@ def _read_all(source: Any, choices: ReadOptions) -> LabelTable:
         known = unguard_formulas(pl.col("review_id")).replace("", None)
         ids = labelled.select(pl.coalesce(known, alone)).to_series().to_list()
     if "picked" in rows.columns:
-        picked = labelled["picked"].fill_null("")
-        at_random = [cell for cell in picked.unique() if keyword(cell) == "random"]
-        random = picked.is_in(at_random).to_numpy()
+        random = labelled["picked"].str.contains("(?i)^random$").fill_null(False).to_numpy()
     return LabelTable(
         name,
         labelled.select(unguard_formulas(pl.col("text")))["text"].to_list(),
@@ -89,57 +88,47 @@ def _read_all(source: Any, choices: ReadOptions) -> LabelTable:
 
 def _read(table: Table, choices: ReadOptions) -> tuple[pl.DataFrame, tuple[str, str]]:
     chooser = Chooser(table)
-    by_words = {names.words_of(name): name for name in table.sample.columns}
-    label = chooser.named("label") or chooser.by_content("label", is_label_word)
-    if label is None and table.sample.width == 2 and not any(by_words):
-        label = chooser.by_content("label", lambda cell: label_number(cell) is not None)
+    by_name = {names.letters_of(name): name for name in table.sample.columns}
+    label = chooser.named("label") or chooser.by_content(
+        "label", lambda c: label_code(c) is not None
+    )
+    if label is None and table.sample.columns == ["column 1", "column 2"]:
+        label = chooser.by_content("label", lambda cell: parse_number(cell) in _NUMBERS)
     if label is None:
         raise InputError(
             f"{table.name} has no column of labels among {listed(table.sample.columns)}."
             " Call it 'label'."
         )
-    extras = {"label": label}
-    beside_text = ("sentence",) in by_words or ("text",) in by_words
-    review_id = by_words.get(("review", "id")) or (beside_text and by_words.get(("review",)))
-    if review_id:
-        extras["review_id"] = review_id
-    if ("picked",) in by_words:
-        extras["picked"] = by_words["picked",]
-    chooser.free = [name for name in chooser.free if name not in extras.values()]
+    beside_text = "sentence" in by_name or "text" in by_name
+    review_id = by_name.get("reviewid") or (by_name.get("review") if beside_text else None)
+    found = {"label": label, "review_id": review_id, "picked": by_name.get("picked")}
+    extras = {alias: name for alias, name in found.items() if name}
+    chooser.take(*extras.values())
     text = tuple(map(chooser.find, choices.text_columns)) or chooser.text()
-    parts = [Partition(table.name, part, Columns(text), extras).read() for part in table.parts]
-    rows = pl.concat(parts).filter(
-        pl.col("skipped").ne_missing(EMPTY_ROW) & (pl.col("label") != label)
-    )
+    rows = plain_rows(table, text, extras, choices).filter(pl.col("label") != label)
     rows = rows.with_columns(code=_codes(rows, table.name))
-    unusable = (pl.col("skipped") != NO_TEXT) | (
-        pl.col("code").is_not_null() & (pl.col("text") == "")
-    )
-    for row, reason in rows.filter(unusable)["row", "skipped"].rows():
-        raise InputError(
-            f"{table.name}, row {row}: {reason.replace(NO_TEXT, 'a label but no text.')}"
-        )
+    labelled = pl.col("code").is_not_null() & (pl.col("text") == "")
+    for row, why in rows.filter((pl.col("skipped") != NO_TEXT) | labelled)["row", "skipped"].rows():
+        raise InputError(f"{table.name}, row {row}: {why.replace(NO_TEXT, 'a label but no text.')}")
     return rows, (" + ".join(text), label)
 
 
 def _codes(rows: pl.DataFrame, name: str) -> pl.Expr:
     usable = rows.filter(pl.col("skipped").fill_null(NO_TEXT) == NO_TEXT)
     codes, numbers = {}, {}
-    for cell, row in usable.unique("label", keep="first", maintain_order=True)[
-        "label", "row"
-    ].rows():
-        if (code := word_code(cell)) is not None:
+    for cell, row in usable.filter(pl.col("label").is_first_distinct())["label", "row"].rows():
+        if (code := label_code(cell)) is not None:
             codes[cell] = code
-        elif (number := label_number(cell)) is not None:
-            numbers[cell] = number
+        elif (number := parse_number(cell)) is not None and number in _NUMBERS:
+            numbers[cell] = int(number)
         elif not is_blank(cell):
             raise InputError(
                 f"{name}, row {row}: {cell[:40]!r} is not a label. Write negative, neutral or"
                 " positive (or -1, 0, 1), or leave it blank."
             )
     # A dash among words may as well mean "passed over"; beside a plus it is a minus.
-    if "+" not in map(keyword, codes):
-        codes = {cell: code for cell, code in codes.items() if keyword(cell) != "-"}
+    if not any(cell.endswith("+") for cell in codes):
+        codes = {cell: code for cell, code in codes.items() if names.letters_of(cell)}
     used = set(numbers.values())
     if used and ((-1 in used) == (2 in used) or used == {1, 2}):
         raise InputError(

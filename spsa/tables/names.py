@@ -1,107 +1,22 @@
-"""What a column's name says about its role, in the main European languages and Chinese."""
+"""What a column's name says about its role, by the [columns] lists of every language pack."""
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections import defaultdict
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-# One word of a text; in scripts without spaces, two letters.
-WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S*\pL\S*?(?:\s|$)"
+from spsa.languages.pack import words_of_all_packs
 
-
-def fold(text: str) -> str:
-    """Lower case without accents, so that spellings of one word compare equal."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(fold(text).split())
-
-
-# These say what the row is, so they can stand in any role's name: review_date, Bewertungstext.
-_REVIEW = _words(
-    """review comment feedback opinion testimonial bewertung rezension kommentar meinung avis
-    commentaire critique reseña comentario opinión opiniones valoración recensione recensioni
-    commento commenti avaliação opinião resenha recensie beoordeling opmerking opinia recenzja
-    komentarz recension omdöme anmeldelse recenze arvostelu yorum отзыв комментарий відгук
-    评论 评价 点评 评语 評論 評價 レビュー"""
-)
-_LESSER = _words(
-    """description message note notes remark answer response verbatim experience score points
-    grade time timestamp at updated modified summary subject id code sku asin brand app package
-    class target category value"""
-)
-_ROLE_WORDS = {
-    "text": _REVIEW
-    | _words(
-        """text body content sentence snippet tweet description message note remark answer response
-        verbatim experience inhalt satz texte contenu phrase texto contenido frase oración testo
-        contenuto conteúdo tekst inhoud zin treść zdanie текст 内容 內容 正文 文本 句子"""
-    ),
-    "side": _words(
-        """like liked dislike disliked pro con positive negative good bad best worst improve
-        advantage disadvantage vorteile nachteile positiv positives negativ negatives contra kontra
-        gefallen avantages inconvénients positif négatif aimé ventajas desventajas positivo negativo
-        gustó contro pregi difetti pluspunten minpunten positief negatief zalety wady плюсы минусы
-        достоинства недостатки 优点 缺点 優點 缺點"""
-    ),
-    "title": _words(
-        """title headline heading summary subject titel überschrift titre título titolo tytuł rubrik
-        otsikko başlık заголовок 标题 標題 タイトル"""
-    ),
-    "rating": _words(
-        """rating rate star score overall bubble grade points nps recommend recommended voted
-        bewertung sterne punkte punktzahl wertung note notation étoile évaluation puntuación
-        calificación valoración estrella nota voto valutazione punteggio stelle avaliação
-        classificação pontuação estrela beoordeling waardering cijfer sterren ocena gwiazdki betyg
-        stjerner hodnocení arvosana puan оценка рейтинг оцінка 评分 評分 星级 星級 打分 分数 得分
-        评价 評価"""
-    ),
-    "date": _words(
-        """date time datetime timestamp at created published posted submitted written reviewed
-        updated modified month datum zeit fecha data dato päivämäärä tarih дата
-        日期 时间 時間 日付"""
-    ),
-    "group": _words(
-        """hotel property listing accommodation product item business restaurant store shop branch
-        venue place site location company brand app package asin sku movie film book game course
-        group unterkunft produkt artikel filiale standort gruppe établissement hébergement produit
-        magasin groupe alojamiento establecimiento producto tienda restaurante sucursal grupo
-        struttura albergo prodotto negozio ristorante gruppo produto loja accommodatie winkel obiekt
-        hotell отель гостиница товар 酒店 商品 产品 產品 店铺 门店 餐厅 商家"""
-    ),
-    "label": _words(
-        """label sentiment polarity class target category gold annotation stimmung klasse étiquette
-        polarité etiqueta sentimiento etichetta rótulo sentimento etykieta метка 标签 標籤 情感"""
-    ),
-    "word": _words("word term token phrase wort mot palabra parola palavra woord słowo слово 词"),
-    "score": _words("score weight value valence polarity orientation sentiment rating wert 分数"),
-}
-# People who write reviews. "Guest rating" is a rating, but "guest location" is no group.
-_AUTHORS = _words(
-    """reviewer user customer guest client consumer author traveler traveller buyer member gast
-    gäste kunde kunden nutzer autor auteur utilisateur cliente usuario utente klant пользователя
-    用户 用戶 客户 顾客 买家"""
-)
-_NAMES = _words("name title nom nombre nome naam nazwa namn название 名称 名稱 名")
-_IDS = _words("id code nr number no")
-_FILLERS = _words(
-    """the of on info details your full main original raw out von der des du de la le l d
-    del della di do da van gesamt globale global general générale utc gmt unix iso epoch ms millis
-    since and submit create creation last given im attributes 总体 总 综合 发布 发表 的"""
-)
-# A column with one of these in its name is about something other than the review.
-_ELSEWHERE = _words(
-    """reply replies replied owner management manager developer host seller antwort réponse
-    respuesta risposta resposta reactie odpowiedź ответ 回复 回覆 count counts num total average avg
-    mean helpful helpfulness useful votes thumbs length url link image photo avatar email mail phone
-    address adresse username nickname profile bio birth birthday dob joined registered scraped
-    crawled exported language lang version status type ip internal private staff parent predicted
-    prediction model anzahl 数量 昵称"""
-)
-_KNOWN = frozenset().union(*_ROLE_WORDS.values(), _AUTHORS, _NAMES, _IDS, _FILLERS, _ELSEWHERE)
-_IDEOGRAPHIC = "|".join(sorted((w for w in _KNOWN if w >= "\u3000"), key=len, reverse=True))
+_ROLES = ("text", "title", "rating", "recommended", "date", "group", "label", "word", "score")
+_SIDES = {"liked": 1, "disliked": -1}
+# A column with such a word in its name is about something other than the review.
+_ELSEWHERE = frozenset({"reply", "votes", "average", "other"})
+_QUALIFIERS = ("review", "person", "name", "id", "minor", "opposite", "vague", "doubtful", "unit")
+# Scripts from Thai on have no spaces, or join particles to words, so each letter stands alone.
+# The two ranges take in Hindi and Thai vowel signs, which Python does not count as letters.
+_PIECE = re.compile(r"[\u0900-\u0963]+|[^\W\d_\u0e00-\uffff]+|[^\W\d_]|[\u0e31-\u0e4e]")
+_MAX_PHRASE_PIECES = 16
 
 
 class Fit(NamedTuple):
@@ -111,93 +26,126 @@ class Fit(NamedTuple):
     score: int
 
 
+def fold(text: str) -> str:
+    """Lower case without accents, so that spellings of one word compare equal."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u064b-\u0655]", "", letters))
+
+
+def letters_of(text: str) -> str:
+    return "".join(_PIECE.findall(fold(text)))
+
+
+@cache
+def export_words(*keys: str) -> dict[str, int]:
+    """The letters of each entry in these [exports] lists, with the position of its list."""
+    lists = enumerate(words_of_all_packs("exports", key) for key in keys)
+    return {letters_of(entry) or entry: index for index, entries in lists for entry in entries}
+
+
+@cache
+def _vocabulary() -> dict[str, set[str]]:
+    """The letters of each entry, with the names of the lists that hold it."""
+    lists: dict[str, set[str]] = defaultdict(set)
+    for key in (*_ROLES, *_SIDES, *_ELSEWHERE, *_QUALIFIERS):
+        for entry in words_of_all_packs("columns", key):
+            lists[fold(entry)].add(key)
+    vocabulary: dict[str, set[str]] = defaultdict(set)
+    for entry, keys in lists.items():
+        # "Hotel name" is left to its words, which say more than the one list that holds it.
+        words = [lists.get(word, set()) for word in entry.split()]
+        explained = len(words) > 1 and all(word and not word & _ELSEWHERE for word in words)
+        if not explained or keys & {*_SIDES, *_ELSEWHERE, "recommended", "vague"}:
+            vocabulary["".join(_PIECE.findall(entry))] |= keys
+    return dict(vocabulary)
+
+
 @lru_cache(4096)
-def words_of(name: str) -> tuple[str, ...]:
-    """`reviewText`, `Review text` and `reviewtext` all give ("review", "text")."""
+def terms_of(name: str) -> tuple[set[str], ...]:
+    """For each word or known phrase of a name, the lists that hold it."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
-    # Repeated names keep their meaning, and an App Store feed wraps each value in `label`.
-    spaced = re.sub(r"\.label$|^column \d+$", "", spaced)
-    found = re.findall(rf"{_IDEOGRAPHIC}|[^\W\d_\u3000-\uffff]+|[^\W\d_]", fold(spaced))
-    return tuple(part for word in found for part in _known_parts(word) or (word,))
+    # An App Store feed wraps each value in `label`, and a column with no name has a number.
+    pieces = _PIECE.findall(fold(re.sub(r"\.label$|^column \d+$", "", spaced)))
+    terms: list[set[str]] = []
+    while pieces:
+        sizes = range(min(len(pieces), _MAX_PHRASE_PIECES), 1, -1)
+        size = next((n for n in sizes if "".join(pieces[:n]) in _vocabulary()), 1)
+        terms += _compound_terms("".join(pieces[:size])) or [set()]
+        del pieces[:size]
+    return tuple(term for term in terms if term != {"minor"})
 
 
-def _known_parts(word: str) -> tuple[str, ...]:
-    if word in _KNOWN:
-        return (word,)
-    if len(word) > 3 and word.removesuffix("s") in _KNOWN:
-        return (word[:-1],)
-    # These also begin ordinary words: "context" is not the text of a con.
-    shortest = 4 if word.startswith(("con", "pro")) else 3
-    for cut in range(shortest, len(word) - 1 if len(word) < 30 else 0):
-        if word[cut:] in _KNOWN and (first := _known_parts(word[:cut])):
-            return (*first, word[cut:])
-    return ()
+def _compound_terms(word: str) -> list[set[str]]:
+    """`reviewtext` and `Bewertungsdatum` are two terms each. An unknown word gives none."""
+    if keys := _vocabulary().get(word) or (len(word) > 3 and _vocabulary().get(word.rstrip("s"))):
+        return [keys]
+    # Shorter starts also begin ordinary words: "context" is not the text of a con.
+    for cut in range(4, len(word) - 1 if len(word) < 30 else 0):
+        if word[cut:] in _vocabulary() and (first := _compound_terms(word[:cut])):
+            return [*first, _vocabulary()[word[cut:]]]
+    return []
 
 
+def has(name: str, *keys: str) -> bool:
+    """Whether any of these lists holds a word of the name."""
+    return any(term.intersection(keys) for term in terms_of(name))
+
+
+def is_question(name: str) -> bool:
+    """Whether a name is a survey's question, which may well mention the hotel or the staff."""
+    return len(name.split()) > 5 or (len(terms_of(name)) > 1 and bool(re.search("[?？؟]", name)))
+
+
+@lru_cache(4096)
 def fit(name: str, role: str) -> Fit | None:
     """None if the name rules the column out for the role, or says nothing in its favour."""
-    words = set(words_of(name)) - _FILLERS
+    wanted = {"side": set(_SIDES), "rating": {"rating", "recommended"}}.get(role, {role})
+    terms = terms_of(re.sub("^parent[._]", "", name) if role == "group" else name)
+    own = [term for term in terms if term & wanted]
+    rest = [term for term in terms if not term & wanted and "minor" not in term]
+    # "Likes" may be votes or what was liked; the cells show which.
+    barred = _ELSEWHERE - {"votes"} if role == "side" else _ELSEWHERE
+    if not own or (any(term & barred for term in terms) and not is_question(name)):
+        return None
+    plain = any("vague" not in term for term in own)
     if role == "group":
-        return _group_fit(words - {"parent"})
-    own = words & _ROLE_WORDS[role]
-    if not own or words & _ELSEWHERE or words & (_IDS | _NAMES) - own:
+        # Groups are shown in every output, so a name has to be plainly one.
+        score = 4 * plain + has(name, "name") - 3 * has(name, "id")
+        return Fit(True, score) if all(term & {"name", "id"} for term in rest) else None
+    allowed = {"review", "person", *(("text", "opposite") if role == "side" else ())}
+    others = [term for term in rest if not term & allowed or "name" in term]
+    rivals = {"text": {"title", "rating", "date", *_SIDES}, "rating": {"label"}}.get(role, set())
+    if not is_question(name) and any(term & {"id", "name", *rivals} for term in others):
         return None
-    others = words - own - _REVIEW - _AUTHORS
-    if role == "side":
-        others -= _ROLE_WORDS["text"]
-    if role in ("text", "title") and any(
-        others & _ROLE_WORDS[other] - {"at"} for other in ("title", "rating", "date", "side")
-    ):
+    if (role == "title" and others) or (role != "title" and is_personal(name)):
         return None
-    if (role == "title" and others) or (role == "rating" and others & _ROLE_WORDS["label"]):
-        return None
-    score = (
-        2 * bool(own - _LESSER)
-        + (len(words) > 1 and bool(words & _REVIEW))
-        + (role == "rating" and "overall" in words)
-        - (role == "date" and bool(words & {"updated", "modified"})) * 2
-        - len(others)
-    )
-    return Fit(not others, score)
-
-
-def _group_fit(words: set[str]) -> Fit | None:
-    # Groups are shown in every output, so a name has to be plainly one: nothing else will do.
-    own = words & _ROLE_WORDS["group"]
-    if not own or words - own - _NAMES - _IDS:
-        return None
-    vague = own <= _LESSER | {"location", "site", "group"}
-    return Fit(True, 4 * (not vague) + bool(words & _NAMES) - 3 * bool(words & _IDS))
+    about_review = len(terms) > 1 and has(name, "review")
+    return Fit(not others, 2 * plain + about_review - 2 * has(name, "doubtful") - len(others))
 
 
 def side_of(name: str) -> int:
     """1 for a column of what was liked, -1 for what was disliked, and otherwise 0."""
     if not fit(name, "side"):
         return 0
-    disliked = _words(
-        """dislike disliked con negative bad worst improve disadvantage nachteile negativ negatives
-        contra kontra inconvénients négatif desventajas negativo contro difetti minpunten negatief
-        wady минусы недостатки 缺点 缺點 not nicht"""
-    )
-    return -1 if disliked & set(words_of(name)) else 1
+    side = sum(sign for key, sign in _SIDES.items() if has(name, key))
+    return -1 if side > 0 and has(name, "opposite") else side
 
 
 def is_known(name: str) -> bool:
     """Whether a cell reads like a column's name."""
-    return len(name) < 60 and any(
-        (found := fit(name, role)) and found.exact for role in _ROLE_WORDS if role != "side"
-    )
+    return len(name) < 60 and any((found := fit(name, role)) and found.exact for role in _ROLES)
 
 
 def is_personal(name: str) -> bool:
     """Whether a column says who wrote the review."""
-    words = set(words_of(name)) - _FILLERS
-    return bool(words) and words <= _AUTHORS | _NAMES - {"title"} | {"username", "display"}
+    return has(name, "person") and all(term & {"person", "name", "id"} for term in terms_of(name))
 
 
 def is_ruled_out(name: str) -> bool:
     """Whether a name says that the column is not the review's text, rating or date."""
-    words = set(words_of(name))
-    unwanted = _ELSEWHERE | _IDS | _NAMES - {"title"} | _ROLE_WORDS["group"]
-    # A survey's question may well mention the hotel or the staff.
-    return is_personal(name) or (bool(words & unwanted) and len(words) < 5)
+    unwanted = has(name, *_ELSEWHERE, "id", "group") or is_personal(name)
+    return unwanted and not is_question(name)
+
+
+def is_review_id(name: str) -> bool:
+    return has(name, "id") and all(term & {"id", "review"} for term in terms_of(name))

@@ -4,17 +4,13 @@ import gzip
 import io
 import os
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from queue import Full, Queue
 from typing import IO, Any
 
 import polars as pl
-from polars.io.plugins import register_io_source
 
 from spsa.core.errors import InputError
 from spsa.core.files import replacing
@@ -107,47 +103,10 @@ def encode(frame: pl.DataFrame, format: str, header: bool = False, bom: bool = F
     return text.getvalue()
 
 
-class _Pieces(io.RawIOBase):
-    """A file that only keeps what it is given, for another thread to take."""
-
-    def __init__(self) -> None:
-        self.pieces: deque[bytes] = deque()
-
-    def write(self, piece: Any) -> int:
-        self.pieces.append(bytes(piece))
-        return len(piece)
-
-    def move_to(self, file: IO[bytes]) -> None:
-        while self.pieces:
-            file.write(self.pieces.popleft())
-
-
 def _write_parquet(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
-    """Polars' sink only encodes, beside this thread, which makes the rows and writes the bytes.
+    from pyarrow.parquet import ParquetWriter
 
-    Left to do those itself, it disguises their errors and lets the heap fragment without bound.
-    """
     first = next(frames)
-    waiting: Queue[pl.DataFrame | None] = Queue(2)
-    encoded: Any = _Pieces()
-
-    def source(*_: object) -> Iterator[pl.DataFrame]:
-        while (frame := waiting.get()) is not None:
-            yield frame
-
-    def hand_over(frame: pl.DataFrame | None) -> None:
-        while not sink.done():
-            with suppress(Full):
-                return waiting.put(frame, timeout=0.1)
-        return sink.result()  # It ends early only by failing.
-
-    with ThreadPoolExecutor(1) as pool:
-        sink = pool.submit(register_io_source(source, schema=first.schema).sink_parquet, encoded)
-        try:
-            for frame in chain([first], frames):
-                hand_over(frame)
-                encoded.move_to(file)
-        finally:
-            hand_over(None)
-        sink.result()
-    encoded.move_to(file)
+    with ParquetWriter(file, first.to_arrow().schema, compression="zstd") as writer:
+        for frame in chain([first], frames):
+            writer.write_table(frame.to_arrow())

@@ -1,4 +1,4 @@
-"""Parts of the input that can be read on their own, in any process, a batch at a time."""
+"""Pieces of the input that can be read on their own, in any process, a batch at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,25 +9,23 @@ import polars as pl
 from spsa.core.arguments import MAX_TEXT_CHARACTERS
 from spsa.core.errors import InputError
 from spsa.core.scales import Scale
-from spsa.tables import names
+from spsa.languages.pack import words_of_all_packs
 from spsa.tables.columns import Chooser, Columns
-from spsa.tables.conventions import Conventions, Survey, settle, survey
+from spsa.tables.conventions import Conventions, FileValues, count_values, settle
 from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
-from spsa.tables.parts import PART, joined
-from spsa.tables.table import EMPTY, PROBLEM, ROW, SAMPLE_ROWS, Cells, Table
+from spsa.tables.parts import PART, bare, joined, says_nothing
+from spsa.tables.source import DAMAGE
+from spsa.tables.table import EMPTY, PROBLEM, REMARK, ROW, SAMPLE_ROWS, Cells, Table
 
 NO_TEXT = "no text"
 EMPTY_ROW = "empty row"
-
-# What a form or an export puts in the liked or the disliked column when there is nothing to say.
-_SIDE_FILLER = (
-    r"(?i)^[\s\pP]*(no (negative|positive|comment)s?|nothing|none|null|nil|no|n/?a|nichts|keine?"
-    r"|rien|ras|nada|niente|nulla|niets|brak|нет|无|無|没有)?[\s\pP]*$"
-)
-_EXPORT_FILLERS = ["No Negative", "No Positive", "There are no comments available for this review"]
-_SUMMARY_ROW = r"(?i)^(grand total|total|sum|summe|gesamt|totale|合计):?$"
+_NO_FAULTS = {
+    EMPTY: pl.lit(False),
+    PROBLEM: pl.lit(None, pl.String),
+    REMARK: pl.lit(None, pl.String),
+}
 
 
 @dataclass(frozen=True)
@@ -41,9 +39,12 @@ class Partition:
     extras: dict[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     conventions: Conventions = field(default_factory=Conventions)
+    encoding_given: bool = False
+    has_fillers: bool = True  # False for labelled sentences and words, which are taken as they are.
 
     def batches(self) -> Iterator[pl.DataFrame]:
-        """Every row: `row`, `text`, `skipped` (the reason, or null), and the chosen other roles."""
+        """Every row: `row`, `text` and its parts, the other chosen columns, `skipped` (the reason,
+        or null) and `remark` (how a badly written row was read, or null)."""
         return map(self.conventions.apply, self.unparsed_batches())
 
     @property
@@ -63,94 +64,124 @@ class Partition:
         """As `batches`, with ratings and dates still as they were written."""
         return map(self._tidy, self.cells.batches(self._needed()))
 
+    def count_values(self) -> FileValues:
+        return count_values(self.file, self.columns, self.unparsed_batches())
+
     def _needed(self) -> list[str]:
         chosen = [*self.columns.text, *self.columns[1:], *self.extras.values()]
         return [name for name in dict.fromkeys(chosen) if name is not None]
 
     def _tidy(self, batch: pl.DataFrame) -> pl.DataFrame:
-        batch = batch.with_columns(pl.col(self._needed()).str.strip_chars().fill_null(""))
-        cell = {name: pl.col(name) for name in self._needed()}
-        columns = self.columns
-        parts = columns.parts
-        kept = {
-            PART + name: pl.when(~_is_filler(cell[name], name) | (len(parts) == 1)).then(cell[name])
-            for name in parts
-        }
-        reasons: list[pl.Expr] = []
-        if EMPTY in batch.columns:
-            reasons.append(pl.when(EMPTY).then(pl.lit(EMPTY_ROW)))
-        if PROBLEM in batch.columns:
-            reasons.append(pl.col(PROBLEM))
-        if columns.rating is not None:
-            repeated = (cell[columns.rating] == columns.rating) & (cell[parts[-1]] == parts[-1])
-            reasons.append(pl.when(repeated).then(pl.lit("the header again")))
-            summary = cell[parts[-1]].str.contains(_SUMMARY_ROW)
-            reasons.append(pl.when(summary).then(pl.lit("a row of totals")))
-        roles = {role: cell[name] for role in ALL_ROLES[1:] if (name := getattr(columns, role))}
-        if "date" in roles:
-            roles["date"] = without_times(roles["date"])
-        tidy = batch.select(
-            row=pl.col(ROW),
-            text=pl.lit(""),
-            skipped=pl.coalesce(*reasons, pl.lit(None, pl.String)),
-            **roles,
-            **{alias: cell[name] for alias, name in self.extras.items()},
-            **kept,
-        ).with_columns(text=joined(parts))
-        self._check_lengths(tidy)
-        # Excel leaves "#NAME?" where it took a text for a formula.
-        blank = pl.when(pl.col("text").is_in(["", "#NAME?"])).then(pl.lit(NO_TEXT))
-        return tidy.with_columns(skipped=pl.coalesce("skipped", blank)).with_columns(
-            text=pl.when(pl.col("skipped").is_null()).then("text").otherwise(pl.lit(""))
+        columns, parts = self.columns, self.columns.parts
+        batch = batch.select(
+            ROW,
+            pl.col(self._needed()).str.strip_chars().fill_null(""),
+            *(name if name in batch.columns else no.alias(name) for name, no in _NO_FAULTS.items()),
         )
-
-    def _check_lengths(self, batch: pl.DataFrame) -> None:
-        if (batch["text"].str.len_bytes() > MAX_TEXT_CHARACTERS).any():
-            lengths = batch.select("row", length=pl.col("text").str.len_chars())
-            for row, length in lengths.filter(pl.col("length") > MAX_TEXT_CHARACTERS).iter_rows():
+        batch, last = self._without_damage(batch), pl.col(parts[-1])
+        skipped = pl.when(pl.col(PROBLEM).is_null() & pl.col(EMPTY)).then(pl.lit(EMPTY_ROW))
+        skipped = skipped.when(pl.col(PROBLEM).is_not_null()).then(PROBLEM)  # type: ignore[assignment]
+        if columns.rating is not None:
+            header = (pl.col(columns.rating) == columns.rating) & (last == parts[-1])
+            short = pl.when(last.str.len_bytes() < 40).then(last)
+            totals = bare(short).is_in(list(words_of_all_packs("exports", "totals")))
+            skipped = skipped.when(header).then(pl.lit("the header again"))  # type: ignore[assignment]
+            skipped = skipped.when(totals).then(pl.lit("a row of totals"))  # type: ignore[assignment]
+        roles = {role: batch[name] for role in ALL_ROLES[1:] if (name := getattr(columns, role))}
+        if "date" in roles:
+            roles |= {"date": without_times(roles["date"]), "written_date": roles["date"]}
+        kept = {PART + name: pl.when(pl.col(name) != "").then(pl.col(name)) for name in parts}
+        for name in parts if self.has_fillers else ():
+            kept[PART + name] = pl.when(~says_nothing(name, name == columns.title)).then(
+                kept[PART + name]
+            )
+        filled = [pl.col(name) != "" for name in parts]
+        tidy = batch.select(
+            row=ROW,
+            skipped=skipped,
+            remark=REMARK,
+            n_filled=pl.sum_horizontal(filled),
+            **roles,
+            **kept,
+            **{alias: pl.col(name) for alias, name in self.extras.items()},
+        )
+        tidy = with_text(tidy, parts)
+        long = tidy.filter(pl.col("text").str.len_bytes() > MAX_TEXT_CHARACTERS)
+        for row, text in long["row", "text"].rows():
+            if len(text) > MAX_TEXT_CHARACTERS:
                 raise InputError(
-                    f"{self.file}, row {row}: the text has {length:,} characters;"
+                    f"{self.file}, row {row}: the text has {len(text):,} characters;"
                     f" the limit is {MAX_TEXT_CHARACTERS:,}."
                 )
+        return tidy
+
+    def _without_damage(self, batch: pl.DataFrame) -> pl.DataFrame:
+        cells = pl.col(self._needed())
+        damaged = batch.select(
+            pl.any_horizontal(cells.str.contains(DAMAGE, literal=True))
+        ).to_series()
+        if not damaged.any():
+            return batch
+        if not self.encoding_given:
+            raise InputError(
+                f"{self.file}, row {batch[ROW].filter(damaged)[0]}: some bytes are damaged."
+                " Correct the row, or give --encoding utf-8 to read it as it is."
+            )
+        remark = (
+            pl.when(damaged).then(pl.lit("damaged bytes were read as \ufffd")).otherwise(REMARK)
+        )
+        return batch.with_columns(cells.str.replace_all(DAMAGE, "\ufffd"), remark.alias(REMARK))
 
 
-def _is_filler(cell: pl.Expr, name: str) -> pl.Expr:
-    if names.fit(name, "side"):
-        return cell.str.contains(_SIDE_FILLER)
-    return cell.is_in(["", *_EXPORT_FILLERS])
+def with_text(rows: pl.DataFrame, parts: Sequence[str]) -> pl.DataFrame:
+    """The rows with their parts joined. Those that are left with no text are marked as skipped."""
+    text = pl.when(pl.col("skipped").is_null()).then(joined(parts)).otherwise(pl.lit(""))
+    blank = pl.when(pl.col("text") == "").then(pl.lit(NO_TEXT))
+    return rows.with_columns(text=text).with_columns(skipped=pl.coalesce("skipped", blank))
+
+
+def plain_rows(
+    table: Table, text: tuple[str, ...], extras: dict[str, str], choices: ReadOptions
+) -> pl.DataFrame:
+    """The rows of a table of labels or words, without the empty ones."""
+    given = choices.encoding is not None
+    read = [
+        Partition(
+            table.name, piece, Columns(text), extras, encoding_given=given, has_fillers=False
+        ).read()
+        for piece in table.pieces
+    ]
+    return pl.concat(read).filter(pl.col("skipped").ne_missing(EMPTY_ROW))
 
 
 def find_partitions(
-    sources: Any,
-    choices: ReadOptions,
-    roles: Sequence[str],
-    keep: Sequence[str] = (),
-    identify: bool = False,
+    sources: Any, choices: ReadOptions, roles: Sequence[str], keep: Sequence[str], whole: bool
 ) -> list[Partition]:
     """Partitions with their columns chosen, but no rating scale or date order yet."""
     # Files with one header get one choice, made on the first rows that they have between them.
     examples: dict[tuple[str, ...], Table] = {}
     opened = []
-    for table in open_tables(sources, choices):
-        if table.parts:
+    for table in open_tables(sources, choices, whole):
+        if table.pieces:
             header = tuple(table.sample.columns)
             first = examples.setdefault(header, table)
-            if first is not table and first.sample.height < SAMPLE_ROWS:
+            if first is not table and first.sample.height < 5 * SAMPLE_ROWS:
                 examples[header] = first._replace(sample=first.sample.vstack(table.sample))
-            opened.append((header, table.name, table.parts, table.notes))
+            opened.append((header, table.name, table.pieces, table.notes))
     chosen = {}
     for header, table in examples.items():
         chooser = Chooser(table)
-        extras = {
-            f"kept {i}": name for i, name in enumerate(dict.fromkeys(map(chooser.find, keep)))
-        }
+        kept = {f"kept {i}": name for i, name in enumerate(dict.fromkeys(map(chooser.find, keep)))}
         columns = chooser.choose(choices, roles)
-        chosen[header] = columns, extras | (chooser.identity() if identify else {}), chooser.notes
-    found = []
-    for header, name, parts, file_notes in opened:
-        columns, extras, notes = chosen[header]
-        found += [Partition(name, part, columns, extras, [*file_notes, *notes]) for part in parts]
-    return found
+        chosen[header] = columns, kept | (chooser.identity() if whole else {}), chooser.notes
+    given = choices.encoding is not None
+    return [
+        Partition(
+            name, piece, *chosen[header][:2], [*notes, *chosen[header][2]], encoding_given=given
+        )
+        for header, name, pieces, notes in opened
+        for piece in pieces
+    ]
 
 
 def partitions(
@@ -158,17 +189,19 @@ def partitions(
     choices: ReadOptions | None = None,
     roles: Sequence[str] = ALL_ROLES,
     keep: Sequence[str] = (),
-    map_function: Callable[..., Iterable[Survey]] = map,
+    map_function: Callable[..., Iterable[FileValues]] = map,
 ) -> list[Partition]:
     """The input in order, ready to be read anywhere.
 
     If `roles` has the rating or the date, `map_function` makes one pass to settle what they mean.
     """
     choices = choices or ReadOptions()
-    found = find_partitions(sources, choices, roles, keep)
+    found = find_partitions(sources, choices, roles, keep, whole=False)
     if not any(partition.columns.rating or partition.columns.date for partition in found):
         return found
-    return settled(found, list(map_function(survey_partition, found)), choices)[0]
+    found, notes = settled(found, list(map_function(Partition.count_values, found)), choices)
+    notes = [note.removeprefix(f"{found[0].file}: ") for note in notes]
+    return [replace(found[0], notes=[*found[0].notes, *notes]), *found[1:]]
 
 
 def common_scale(found: Sequence[Partition]) -> Scale | None:
@@ -176,12 +209,8 @@ def common_scale(found: Sequence[Partition]) -> Scale | None:
     return next((part.conventions.scale for part in found if part.conventions.scale), None)
 
 
-def survey_partition(partition: Partition) -> Survey:
-    return survey(partition.file, partition.columns, partition.unparsed_batches())
-
-
 def settled(
-    found: Sequence[Partition], surveys: Sequence[Survey], choices: ReadOptions
+    found: Sequence[Partition], values: Sequence[FileValues], choices: ReadOptions
 ) -> tuple[list[Partition], list[str]]:
-    conventions, notes = settle(surveys, choices)
+    conventions, notes = settle(values, choices)
     return [replace(part, conventions=conventions[part.file]) for part in found], notes

@@ -1,13 +1,39 @@
 """A review's text from its parts: the cells of its title, text, liked and disliked columns."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import polars as pl
 
+from spsa.languages.pack import words_of_all_packs
 from spsa.tables import names
+from spsa.tables.ratings import BLANKS
 
 # A batch holds each part under this prefix and its column's name; null where it says nothing.
 PART = "part:"
+_MARKS = " .,;:!?…。！-–—*_'\"()[]"
+_MAX_FILLER_BYTES = 200
+
+
+def says_nothing(name: str, is_title: bool) -> pl.Expr:
+    """Whether a cell of this column is a site's placeholder, or a writer's "nothing to say"."""
+    answer = bool(names.fit(name, "side") or names.is_question(name))
+    entries = _stock_cells("titles" if is_title else "fillers" if answer else "placeholders")
+    short = pl.when(pl.col(name).str.len_bytes() < _MAX_FILLER_BYTES).then(pl.col(name))
+    return bare(short).is_in(entries.implode()).fill_null(False)
+
+
+def bare(texts: pl.Expr) -> pl.Expr:
+    """Texts without their case, or the punctuation around them."""
+    return texts.str.to_lowercase().str.strip_chars(_MARKS).str.replace_all("’", "'", literal=True)
+
+
+@cache
+def _stock_cells(key: str) -> pl.Series:
+    entries = words_of_all_packs("exports", key) | words_of_all_packs("exports", "placeholders")
+    # In the main text, "None" and a row of question marks are what someone wrote.
+    blanks = ("n/a", "#n/a", "nan", "#name?") if key == "placeholders" else BLANKS
+    return pl.select(bare(pl.lit(pl.Series([*entries, *blanks])))).to_series()
 
 
 def joined(columns: Sequence[str]) -> pl.Expr:
@@ -35,7 +61,8 @@ def part_spans(reviews: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
 
 def _pieces(columns: Sequence[str]) -> list[tuple[pl.Expr, pl.Expr]]:
     """Each part, after the line break that sets it off from the parts before it."""
-    pieces, follows = [], pl.lit(False)
+    pieces: list[tuple[pl.Expr, pl.Expr]] = []
+    follows = pl.lit(False)
     for name in columns:
         part = pl.col(PART + name)
         # One line break before a lower-case letter may be a wrapped line, which ends no sentence.

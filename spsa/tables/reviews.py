@@ -14,20 +14,24 @@ import polars as pl
 from spsa.core.errors import InputError
 from spsa.core.phrasing import counted
 from spsa.core.scales import Scale, scale_text
+from spsa.tables.boilerplate import without_boilerplate
 from spsa.tables.columns import Columns
-from spsa.tables.conventions import survey
+from spsa.tables.conventions import count_values
 from spsa.tables.duplicates import find_originals
 from spsa.tables.options import ALL_ROLES, ReadOptions
-from spsa.tables.partitions import EMPTY_ROW, Partition, common_scale, find_partitions, settled
-from spsa.tables.parts import part_spans
+from spsa.tables.partitions import (
+    EMPTY_ROW,
+    Partition,
+    common_scale,
+    find_partitions,
+    settled,
+    with_text,
+)
+from spsa.tables.parts import PART, part_spans
 
-_BLANK = {
-    "rating": pl.Float64,
-    "date": pl.Date,
-    "group": pl.String,
-    "id": pl.String,
-    "author": pl.String,
-}
+_OPTIONAL = {"rating": pl.Float64, "date": pl.Date} | dict.fromkeys(
+    ["group", "id", "author", "written_date"], pl.String
+)
 _MAX_NOTES = 12
 
 
@@ -95,20 +99,7 @@ class ReviewTable:
 
     def distinct(self) -> "ReviewTable":
         """The table with each review once. Its duplicates become skipped rows."""
-        if not self.n_duplicates:
-            return self
-        first = self.frame["original"].is_null()
-        places = self.frame.filter(~first)["file", "row"].rows()
-        parts = self.parts.filter(first.gather(self.parts["review"]))
-        renumbered = first.cast(pl.Int64).cum_sum().gather(parts["review"]) - 1
-        return replace(
-            self,
-            frame=self.frame.filter(first),
-            skipped=[*self.skipped, *(Skipped(*place, "a duplicate") for place in places)],
-            parts=parts.with_columns(review=renumbered),
-            extras=self.extras.filter(first) if self.extras.width else self.extras,
-            positions=None if self.positions is None else self.positions[first.to_numpy()],
-        )
+        return self.without(self.frame["original"].is_not_null().to_numpy(), "a duplicate")
 
     def without(self, left_out: np.ndarray, reason: str) -> "ReviewTable":
         """The table with these rows skipped. A duplicate must go if its original does."""
@@ -147,15 +138,7 @@ class ReviewTable:
                 f"{counted(self.n_duplicates, 'duplicate')} of earlier rows; each review counts"
                 " once, unless you give --keep-duplicates"
             )
-        by_reason: dict[str, list[Skipped]] = {}
-        for skipped in self.skipped:
-            by_reason.setdefault(skipped.reason, []).append(skipped)
-        for reason, rows in by_reason.items():
-            places = [f"{s.row}" + (f" of {s.file}" if origin != s.file else "") for s in rows[:5]]
-            more = ", ..." if len(rows) > 5 else ""
-            lines.append(
-                f"skipped {counted(len(rows), 'row')} ({', '.join(places)}{more}): {reason}"
-            )
+        lines += [f"skipped {line}" for line in _by_reason(self.skipped, origin)]
         # These lines go into reports that people share, so they name no folder of this machine.
         paths = [Path(file) for file in {*files, *(s.file for s in self.skipped)}]
         if folders := [path.parent for path in paths if path.is_absolute()]:
@@ -176,48 +159,61 @@ def read_reviews(
     carried along as they are.
     """
     choices = choices or ReadOptions()
-    found = find_partitions(sources, choices, roles, keep, identify=True)
+    found = find_partitions(sources, choices, roles, keep, whole=True)
     unparsed = [partition.read_unparsed() for partition in found]
-    surveys = [survey(p.file, p.columns, [cells]) for p, cells in zip(found, unparsed, strict=True)]
-    found, notes = settled(found, surveys, choices)
+    pairs = list(zip(found, unparsed, strict=True))
+    found, notes = settled(found, [count_values(p.file, p.columns, [u]) for p, u in pairs], choices)
+    if not any(frame["skipped"].has_nulls() for frame in unparsed):
+        raise InputError(_why_nothing(sources, found, unparsed))
     frames = [
         partition.conventions.apply(cells).with_columns(file=pl.lit(partition.file))
         for partition, cells in zip(found, unparsed, strict=True)
     ]
-    if not any(frame["skipped"].has_nulls() for frame in frames):
-        raise InputError(_why_nothing(sources, found, frames))
-    rows = pl.concat([pl.DataFrame(schema=_BLANK), *frames], how="diagonal")
-    used = rows.filter(pl.col("skipped").is_null()).with_columns(
-        pl.col("group", "id", "author").replace("", None), time=None
-    )
-    used = _one_spelling(used)
-    originals = pl.lit(None, pl.Int64) if choices.keep_duplicates else find_originals(used)
-    parts = [p.columns.title for p in found] + [name for p in found for name in p.columns.text]
-    kept = {alias: name for alias, name in found[0].extras.items() if alias.startswith("kept")}
+    rows = pl.concat([pl.DataFrame(schema=_OPTIONAL), *frames], how="diagonal")
+    titles_first = [p.columns.title for p in found] + [n for p in found for n in p.columns.text]
+    parts = [name for name in dict.fromkeys(titles_first) if name]
+    n_kept = pl.sum_horizontal(pl.col(PART + name).is_not_null() for name in parts)
+    if n_fillers := rows.select((pl.col("n_filled") - n_kept).sum()).item():
+        notes.append(f"{counted(n_fillers, 'cell')} with only a placeholder or a filler left out")
+    rows, stock_notes = without_boilerplate(rows, parts)
+    rows = with_text(rows, parts) if stock_notes else rows
+    used = rows.filter(pl.col("skipped").is_null())
+    if used.is_empty():
+        raise InputError(_why_nothing(sources, found[:1], [rows]))
+    used = _one_spelling(used.with_columns(pl.col("group", "id", "author").replace("", None)))
     skipped = rows.filter(pl.col("skipped") != EMPTY_ROW).select("file", "row", "skipped")
+    notes += stock_notes + _by_reason(
+        used.drop_nulls("remark")["file", "row", "remark"].rows(), found[0].file
+    )
     if n_empty := rows.height - used.height - skipped.height:
         notes.append(f"{counted(n_empty, 'empty row')} not counted")
-    n_unrated = used["rating"].null_count()
-    scale = common_scale(found)
-    if n_unrated == used.height:
-        scale = None
-    elif n_unrated:
+    if 0 < (n_unrated := used["rating"].null_count()) < used.height:
         notes.append(f"{counted(n_unrated, 'review')} without a rating")
-    firsts = (
-        next(filter(None, role), None) for role in zip(*(p.columns for p in found), strict=True)
-    )
+    originals = pl.lit(None, pl.Int64) if choices.keep_duplicates else find_originals(used)
+    by_role = zip(*(partition.columns for partition in found), strict=True)
+    kept = {alias: name for alias, name in found[0].extras.items() if alias.startswith("kept")}
+    is_frame = isinstance(sources, pl.DataFrame | pl.LazyFrame) or hasattr(sources, "iloc")
     return ReviewTable(
         used.select("file", "row", "id", "text", "rating", "date", "group", original=originals),
-        scale,
-        Columns(*firsts),  # type: ignore[arg-type]
+        common_scale(found) if n_unrated < used.height else None,
+        Columns._make(next(filter(None, names), None) for names in by_role),
         list(map(Skipped._make, skipped.iter_rows())),
         describe_partitions(found, roles, notes),
-        part_spans(used, [name for name in dict.fromkeys(parts) if name]),
+        part_spans(used, parts),
         used.select(pl.col(alias).alias(name) for alias, name in kept.items()),
-        used["row"].to_numpy() - 1
-        if isinstance(sources, pl.DataFrame | pl.LazyFrame) or hasattr(sources, "iloc")
-        else None,
+        used["row"].to_numpy() - 1 if is_frame else None,
     )
+
+
+def _by_reason(rows: Sequence[tuple[str, int, str]], usual_file: str) -> list[str]:
+    """A line for each reason, with how many rows it holds for and the first of them."""
+    places: dict[str, list[str]] = {}
+    for file, row, reason in rows:
+        places.setdefault(reason, []).append(str(row) if file == usual_file else f"{row} of {file}")
+    return [
+        f"{counted(len(found), 'row')} ({', '.join(found[:5])}{', ...' * (len(found) > 5)}): {why}"
+        for why, found in places.items()
+    ]
 
 
 def describe_partitions(

@@ -3,14 +3,12 @@
 import codecs
 import gzip
 import io
-import math
 import os
 import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,73 +16,67 @@ from spsa.core.errors import InputError
 
 BLOCK_BYTES = 2 << 20
 MAX_ROW_BYTES = 32 << 20
+MAX_BLANK_LINES = 1_000_000
 
 GZIP_START = b"\x1f\x8b"
-TABLE_SUFFIXES = frozenset(
-    ".csv .tsv .tab .xlsx .xlsm .xls .ods .json .jsonl .ndjson .parquet .pq".split()
-)
-# What spreadsheets save. Telling other code pages apart is guesswork, so they must be named.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+TABLE_SUFFIXES = ".csv .tsv .tab .xlsx .xlsm .xls .ods .json .jsonl .ndjson .parquet .pq".split()
+# Stands for bytes that are not valid in a file's encoding. Unicode keeps it for such private use.
+DAMAGE = "\ufdd0"
+codecs.register_error("spsa.mark", lambda error: (DAMAGE, error.end))
 
 
 @dataclass
 class Source:
-    """One file or pipe. A file can be read again and pickled; a pipe is read through once."""
+    """One file or pipe. A pipe's chunks are kept to be read again for as long as `keeping`."""
 
     name: str
     path: Path | None = None
     encoding: str | None = None
     pipe: Iterator[bytes] | None = None
-    first_chunk: bytes | None = None
+    kept: list[bytes] = field(default_factory=list)
+    keeping: bool = True
+    gzipped: bool = False
     share_read: float = 0.0
 
     def __post_init__(self) -> None:
         # A file's name need not be valid Unicode, but it goes into tables and messages.
         self.name = self.name.encode(errors="surrogateescape").decode(errors="replace")
-
-    @property
-    def suffix(self) -> str:
-        return _suffix(self.name)
+        self.suffix = _suffix(self.name)
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes, in pieces of `BLOCK_BYTES`."""
-        if self.pipe is None:
-            assert self.path is not None
+        if self.pipe is None and self.path is not None:
             with self.path.open("rb") as file:
                 size = os.fstat(file.fileno()).st_size
+                self.gzipped = file.peek(2).startswith(GZIP_START)
                 for chunk in _unpacked(file, self.name):
                     self.share_read = file.tell() / size if size else 0.0
                     yield chunk
-            return
-        if self.first_chunk is None:
-            self.first_chunk = next(self.pipe, b"")
-        yield self.first_chunk
-        # Not `yield from`, which would close the pipe when a reader only looks at the start.
-        while chunk := next(self.pipe, b""):
+        yield from self.kept
+        while self.pipe and (chunk := next(self.pipe, b"")):
+            self.kept += [chunk] * self.keeping
             yield chunk
-
-    def head(self) -> bytes:
-        return next(self.chunks(), b"")
 
     def whole(self, limit: int, kind: str) -> bytes:
         content = io.BytesIO()
         for chunk in self.chunks():
-            content.write(chunk)
-            if content.tell() > limit:
+            if content.write(chunk) and content.tell() > limit:
                 raise InputError(f"{self.name} is past the limit of {limit >> 20:,} MB for {kind}.")
         return content.getvalue()
 
-    def text_head(self) -> tuple[str, bool]:
-        """The start as text, cut after a line if it has one, and whether that is all there is."""
-        head = self.head()
-        text = b"".join(self._utf8(iter([head]), final=False)).decode(errors="ignore")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-        complete = len(head) < BLOCK_BYTES
-        return text if complete else text[: text.rfind("\n") + 1] or text, complete
-
     def text_chunks(self) -> Iterator[bytes]:
         """The text as UTF-8 without a byte-order mark."""
-        return self._utf8(self.chunks(), final=True)
+        decoder = None
+        for index, chunk in enumerate(self.chunks()):
+            # ASCII says nothing about the encoding, so the choice waits for other bytes.
+            if self.encoding is None and not (chunk.isascii() and b"\0" not in chunk):
+                self.encoding = _detect_encoding(chunk, self.name)
+            if self.encoding is not None:
+                decoder = decoder or codecs.getincrementaldecoder(self.encoding)("spsa.mark")
+                chunk = decoder.decode(chunk).encode()
+            yield chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
+        if decoder and (cut_off := decoder.decode(b"", final=True)):
+            yield cut_off.encode()
 
     def blocks(self) -> Iterator[bytes]:
         """Runs of whole lines in UTF-8, each line ended by a line feed."""
@@ -92,39 +84,15 @@ class Source:
         for chunk in self.text_chunks():
             # A final carriage return may be the first half of a Windows line end.
             end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+            if chunk[-MAX_BLANK_LINES:].isspace() and len(chunk) >= MAX_BLANK_LINES:
+                raise InputError(f"{self.name} is past the limit of 1 MB of blank lines in a row.")
             if end:
-                yield _unix_lines(rest + chunk[:end])
-                rest = b""
-            rest += chunk[end:]
+                yield _unix_lines(rest + memoryview(chunk)[:end])
+            rest = chunk[end:] if end else rest + chunk
             if len(rest) > MAX_ROW_BYTES:
-                raise InputError(
-                    f"{self.name} has a line past the limit of {MAX_ROW_BYTES >> 20} MB."
-                )
+                raise InputError(f"{self.name} has a line past the limit of 32 MB.")
         if rest:
             yield _unix_lines(rest + b"\n")
-
-    def _utf8(self, chunks: Iterator[bytes], final: bool) -> Iterator[bytes]:
-        decoder = None
-        done = 0
-        try:
-            for chunk in chunks:
-                # ASCII says nothing about the encoding, so the choice waits for other bytes.
-                if self.encoding is None and not (chunk.isascii() and b"\0" not in chunk):
-                    self.encoding = _detect_encoding(chunk, self.name)
-                size = len(chunk)
-                if self.encoding is not None:
-                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-                    text = decoder.decode(chunk)
-                    chunk = chunk if self.encoding == "utf-8" else text.encode()
-                yield chunk if done else chunk.removeprefix(codecs.BOM_UTF8)
-                done += size
-            if decoder and final:
-                decoder.decode(b"", final=True)
-        except UnicodeError as error:
-            raise InputError(
-                f"{self.name} is not valid {self.encoding} text near byte"
-                f" {done + getattr(error, 'start', 0):,}. Save it as UTF-8, or give --encoding."
-            ) from None
 
 
 def find_sources(path: str | os.PathLike[str], encoding: str | None = None) -> list[Source]:
@@ -151,7 +119,7 @@ def _files_in(folder: Path) -> list[Path]:
         # Hidden files, Spark's markers and Excel's lock files hold no reviews.
         and not any(part.startswith((".", "_", "~$")) for part in file.relative_to(folder).parts)
     ]
-    for suffixes in (TABLE_SUFFIXES, {".txt"}):
+    for suffixes in (TABLE_SUFFIXES, [".txt"]):
         if found := [file for file in files if _suffix(file.name) in suffixes]:
             return sorted(found, key=lambda f: re.sub(r"\d+", lambda m: m[0].zfill(20), str(f)))
     raise InputError(f"The folder {folder} holds no CSV, Excel, JSON, Parquet or text file.")
@@ -162,18 +130,15 @@ def _suffix(name: str) -> str:
 
 
 def _unpacked(file: Any, name: str) -> Iterator[bytes]:
-    if not hasattr(file, "peek"):
-        file = io.BufferedReader(file)
-    with ExitStack() as stack:
-        if file.peek(2).startswith(GZIP_START):
-            file = stack.enter_context(gzip.GzipFile(fileobj=file))
-        try:
-            while chunk := file.read(BLOCK_BYTES):
-                yield chunk
-                if file.isatty():
-                    break  # Or the user would have to end their typing twice.
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise InputError(f"{name} is a truncated or damaged gzip file.") from None
+    file = file if hasattr(file, "peek") else io.BufferedReader(file)
+    file = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_START) else file
+    try:
+        while chunk := file.read(BLOCK_BYTES):
+            yield chunk
+            if file.isatty():
+                break  # Or the user would have to end their typing twice.
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError(f"{name} is a truncated or damaged gzip file.") from None
 
 
 def _unix_lines(block: bytes) -> bytes:
@@ -181,17 +146,15 @@ def _unix_lines(block: bytes) -> bytes:
 
 
 def _detect_encoding(chunk: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    # chardet takes UTF-8 with one bad byte for a code page, which would garble all the rest.
+    text = codecs.utf_8_decode(chunk, "ignore")[0]
+    n_invalid = len(chunk) - len(text.encode())
+    if len(chunk) - n_invalid - len(text) >= n_invalid and chunk.count(0) * 8 < len(chunk):
+        return "utf-8"
+    import chardet
 
-    end = len(chunk)
-    while len(chunk) == BLOCK_BYTES and end > 4 and chunk[end - 1] > 127:
-        end -= 4  # A block may end inside a character.
-    matches = from_bytes(
-        chunk[:end], cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # Valid Unicode is taken however odd it looks; nearly any bytes are valid Windows-1252.
-    for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
-        wide = chunk.count(0) * 8 > len(chunk) and not match.byte_order_mark
-        if (match.encoding != "cp1252" or match.chaos < 0.2) and not wide:
-            return codecs.lookup(match.encoding).name
-    raise InputError(f"{name} is not text in a known encoding. If it is text, give --encoding.")
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(chunk, encoding_era=era, max_bytes=len(chunk), prefer_superset=True)
+    if found["encoding"] is None:
+        raise InputError(f"{name} is not a table or text.")
+    return codecs.lookup(found["encoding"]).name

@@ -2,53 +2,65 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import polars as pl
 
-# Columns that a batch has besides the user's. No real header starts with a NUL.
+# Columns that a batch may have besides the user's. No real header starts with a NUL.
 ROW = "\0row"
-PROBLEM = "\0problem"  # Why the row's cells cannot be trusted; absent if no row has a problem.
-EMPTY = "\0empty"  # True for a spreadsheet row with nothing in it; absent in other formats.
+PROBLEM = "\0problem"  # Why the row's cells cannot be trusted.
+REMARK = "\0remark"  # How a row that was badly written has been read.
+EMPTY = "\0empty"  # True for a spreadsheet row with nothing in it.
+OWN_COLUMNS = pl.selectors.starts_with("\0")
 
 BATCH_ROWS = 32_768
 BATCH_BYTES = 3 << 20
 SAMPLE_ROWS = 1_000
+_RUN_ROWS = 50  # A sample takes runs of rows, to show what stays the same from row to row.
 
 
 class Cells(Protocol):
     """The rows of a file, or of a part of one."""
 
     def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        """`ROW` and the columns `names`, as strings, in the file's order."""
+        """`ROW` and at least the columns `names`, as strings, in the file's order."""
 
 
 class Table(NamedTuple):
-    """An opened file: some rows to choose columns by, and its parts, which are read later."""
+    """An opened file: some rows to choose columns by, and its pieces, which are read later."""
 
     name: str
-    sample: pl.DataFrame
-    parts: Sequence[Cells]
+    sample: pl.DataFrame = pl.DataFrame()
+    pieces: Sequence[Cells] = ()
     notes: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class LoadedCells:
+class LoadedCells(NamedTuple):
     """Rows that are already in memory."""
 
     frame: pl.DataFrame
 
     def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        own = [name for name in (ROW, EMPTY) if name in self.frame.columns]
-        return iter([self.frame[[*own, *names]]])
+        return iter([self.frame])
 
 
 def loaded_table(name: str, frame: pl.DataFrame, notes: Sequence[str] = ()) -> Table:
-    if ROW not in frame.columns:
-        frame = numbered(frame, 1)
-    sample = frame.drop(ROW, EMPTY, strict=False).gather_every(frame.height // SAMPLE_ROWS + 1)
-    return Table(name, sample, [LoadedCells(frame)], notes)
+    frame = frame if ROW in frame.columns else with_row_numbers(frame, 1)
+    return Table(name, sample_of(frame), [LoadedCells(frame)], notes)
+
+
+def sample_of(frame: pl.DataFrame) -> pl.DataFrame:
+    """Rows from all over a table, among them some that fill each column that is mostly blank."""
+    if PROBLEM in frame.columns:
+        frame = frame.filter(pl.col(PROBLEM).is_null())
+    frame = frame.drop(OWN_COLUMNS)
+    step = frame.height // SAMPLE_ROWS + 1
+    picked = pl.int_range(frame.height, eager=True) // _RUN_ROWS % step == 0
+    for column in frame.filter(picked) if step > 1 else ():
+        if (column != "").sum() < _RUN_ROWS:
+            is_filled = frame[column.name].fill_null("") != ""
+            picked |= is_filled & (is_filled.cum_sum() <= _RUN_ROWS)
+    return frame.filter(picked)
 
 
 def in_batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
@@ -58,9 +70,8 @@ def in_batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     return frame.iter_slices(frame.height // n_batches + 1)
 
 
-def numbered(frame: pl.DataFrame, first_row: int) -> pl.DataFrame:
-    rows = pl.int_range(first_row, first_row + frame.height, eager=True)
-    return frame.hstack([rows.alias(ROW)])
+def with_row_numbers(frame: pl.DataFrame, first: int) -> pl.DataFrame:
+    return frame.hstack([pl.int_range(first, first + frame.height, eager=True).alias(ROW)])
 
 
 def strings(name: str, values: Sequence[str | None]) -> pl.Series:
@@ -77,8 +88,8 @@ def unique_names(header: Iterable[object]) -> list[str]:
     names: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for position, cell in enumerate(header, 1):
-        base = " ".join(str("" if cell is None else cell).replace("\0", "").split())
-        name = base = base or f"column {position}"
+        written = str("" if cell is None else cell).encode(errors="ignore").decode()
+        name = base = " ".join(written.replace("\0", "").split()) or f"column {position}"
         if name == "*" or (name.startswith("^") and name.endswith("$")):
             name = base = f"({name})"  # Polars would take it for a pattern.
         while name in names:
@@ -88,7 +99,6 @@ def unique_names(header: Iterable[object]) -> list[str]:
     return list(names)
 
 
-def filled(column: pl.Series) -> pl.Series:
-    """A column's values, trimmed, without the blank ones."""
-    values = column.str.strip_chars()
-    return values.filter(values != "")
+def listed(names: Sequence[str]) -> str:
+    shown = ", ".join(repr(name[:40]) for name in names[:20])
+    return shown + (f" and {len(names) - 20} more" if len(names) > 20 else "")

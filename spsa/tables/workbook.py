@@ -5,19 +5,22 @@ import re
 import zipfile
 import zlib
 
-import fastexcel
 import polars as pl
 
 from spsa.core.errors import InputError
 from spsa.tables.grid import find_header, grid_table
 from spsa.tables.source import Source
-from spsa.tables.table import Table
+from spsa.tables.table import Table, listed, unique_names
 
 MAX_UNPACKED_BYTES = 1 << 30
+# A sheet takes 32 bytes for each cell of its rectangle, however few of them are filled.
 MAX_CELLS = 100_000_000
+MAX_CELLS_IF_SPARSE = 10_000_000
 
 
 def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
+    import fastexcel
+
     content = source.whole(MAX_UNPACKED_BYTES, "a workbook")
     try:
         if content.startswith(b"PK"):
@@ -37,19 +40,26 @@ def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
         ) from None
     sheets = {name: sheet for name, sheet in sheets.items() if sheet[1].names}
     if not sheets:
-        return [Table(source.name, pl.DataFrame(), [])]
-    if worksheet is not None and len(sheets) > 1:
-        return [grid_table(f"{source.name} [{name}]", *sheet) for name, sheet in sheets.items()]
+        return [Table(source.name)]
     most = max(header.n_known for _, header in sheets.values())
-    best = [name for name, (_, header) in sheets.items() if header.n_known == most]
-    if len(best) > 1:
+    best = [name for name, (_, header) in sheets.items() if header.n_known == most or worksheet]
+    if not worksheet and len({frozenset(sheets[name][1].names) for name in best}) > 1:
         raise InputError(
-            f"{source.name} has several sheets that could hold the table: {_listed(best)}."
+            f"{source.name} has several sheets that could hold the table: {listed(best)}."
             " Choose with --worksheet NAME, or read them all with --worksheet all."
         )
-    others = [name for name in book.sheet_names if name != best[0]]
-    notes = [f"read the sheet {best[0]!r}, not {_listed(others)}"] if others else []
-    return [grid_table(source.name, *sheets[best[0]], notes)]
+    others = [name for name in book.sheet_names if name not in best]
+    notes = [f"read the sheet {listed(best)}, not {listed(others)}"] if others else []
+    if len(best) == 1:
+        return [grid_table(source.name, *sheets[best[0]], notes)]
+    tables: list[Table] = []
+    for name in best:
+        # The sheet's name becomes a column, which is the group unless the table has a better one.
+        frame, header = sheets[name]
+        header = header._replace(names=unique_names([*header.names, "worksheet"]))
+        named = frame.with_columns(worksheet=pl.lit(name))
+        tables.append(grid_table(f"{source.name} [{name}]", named, header, [] if tables else notes))
+    return tables
 
 
 def _asked_for(sheets: list[str], worksheet: str | None, name: str) -> list[str]:
@@ -58,7 +68,7 @@ def _asked_for(sheets: list[str], worksheet: str | None, name: str) -> list[str]
     for key in (lambda _, sheet: sheet.casefold(), lambda i, _: str(i), lambda *_: "all"):
         if found := [s for i, s in enumerate(sheets, 1) if key(i, s) == str(worksheet).casefold()]:
             return found
-    raise InputError(f"{name} has no sheet {worksheet!r}; its sheets are {_listed(sheets)}.")
+    raise InputError(f"{name} has no sheet {worksheet!r}; its sheets are {listed(sheets)}.")
 
 
 def _check_size(archive: zipfile.ZipFile, name: str) -> None:
@@ -67,19 +77,18 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
             f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB."
             " Save it as CSV."
         )
-    # The whole rectangle is allocated, however few of its cells are filled.
-    for entry in archive.namelist():
-        if entry.startswith("xl/worksheets/") and entry.endswith(".xml"):
+    for entry in archive.infolist():
+        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry.filename):
             with archive.open(entry) as sheet:
-                corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-            if corner:
-                width = sum((c - 64) * 26**place for place, c in enumerate(corner[1][::-1]))
-                if width * int(corner[2]) > MAX_CELLS:
-                    raise InputError(
-                        f"{name} has a sheet that reaches {corner[1].decode()}{int(corner[2])},"
-                        f" past the limit of {MAX_CELLS:,} cells. Save the table as CSV."
-                    )
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names))
+                places = re.findall(
+                    rb'(?:dimension ref="\w+:|c r=")([A-Z]+)(\d+)"', sheet.read(1 << 18)
+                )
+            letters = max((place[0] for place in places), key=lambda s: (len(s), s), default=b"")
+            width = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+            height = max((int(place[1]) for place in places), default=0)
+            limit = min(max(MAX_CELLS_IF_SPARSE, entry.file_size // 4), MAX_CELLS)
+            if width * height > limit:
+                raise InputError(
+                    f"{name} has a sheet that reaches {letters.decode()}{height}, past the limit of"
+                    f" {limit:,} cells. Delete any stray cell out there, or save the table as CSV."
+                )

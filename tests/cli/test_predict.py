@@ -112,9 +112,17 @@ def test_reading_stays_a_few_batches_ahead_of_writing():
 
 
 def test_a_row_that_cannot_be_read_keeps_its_place_and_is_reported():
-    result = predict(input=b"id,text\n1,Great\n2,Great, but awful\n3,Awful\n")
+    result = predict(input=b"text,id\nGreat,1\nGreat,but awful,2\nAwful,3\n")
     assert table(result)["evidence"].to_list() == [True, False, True]
     assert "standard input, row 3: more cells" in result.stderr
+
+
+def test_damaged_bytes_are_refused_or_named():
+    damaged = "text\nIt wasn’t clean.\nA caf".encode() + b"\xc3\n"
+    assert "row 3: some bytes are damaged" in predict(input=damaged).stderr
+    result = predict("--encoding utf-8", input=damaged)
+    assert table(result)["text"][0] == "It wasn’t clean."
+    assert "row 3: damaged bytes" in result.stderr
 
 
 @pytest.mark.parametrize("name", ["o.csv", "o.parquet"])

@@ -83,11 +83,9 @@ def test_windows_1252_is_recognised_and_named(read, encoding, texts):
         ("cp932", ["部屋はとてもきれいでした。", "朝食がおいしくなかったです。"]),
     ],
 )
-def test_other_code_pages_must_be_named(read, encoding, texts):
+def test_other_code_pages_are_recognised(read, encoding, texts):
     content = table(rows=[("text", "rating"), *((t, 3) for t in texts)]).encode(encoding)
-    with pytest.raises(InputError, match="give --encoding"):
-        read(content)
-    assert read(content, encoding=encoding).texts == texts
+    assert read(content).texts == read(content, encoding=encoding).texts == texts
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -107,7 +105,7 @@ def test_the_first_accent_may_come_late(read):
 
 
 def test_damaged_utf8_is_not_taken_for_a_code_page(read):
-    with pytest.raises(InputError, match="not text in a known encoding"):
+    with pytest.raises(InputError, match="row 3: some bytes are damaged"):
         read("text\nTrès déçu\ncaf".encode() + b"e\xc3\nGood\n")
 
 
@@ -119,7 +117,7 @@ def test_rows_are_numbered_as_in_a_spreadsheet(read):
 
 
 def test_a_row_with_too_many_cells_is_skipped_and_not_misread(read):
-    found = read("text,rating\nGood,5\nNice, but 2,4\nBad,1\n")
+    found = read("text,rating\nGood,5\nNice,but 2,4\nBad,1\n")
     assert (found.texts, found.rows_read) == (["Good", "Bad"], 3)
     assert found.skipped[0].row == 3
     assert "more cells than the 2 columns" in found.describe()
@@ -169,7 +167,7 @@ def test_without_a_header_the_first_row_is_a_review(read):
     "lines",
     [
         ["Clean, quiet", "Loud, dirty"],
-        ['"Luxury" indeed', '"Quoted"', "[deleted]"],
+        ['"Luxury" indeed', '"Quoted"', "[sic]"],
         ["[5 stars] Lovely", "Hotel", "Review"],
         ["Good hotel, good location", "Paid 1,200"],
         ["Location, location, location", "Hotel, restaurant, shop"],

@@ -179,8 +179,21 @@ def test_the_sheet_and_its_header_are_found(tmp_path):
     assert "read the sheet 'Data'" in found.describe()
 
 
-def test_sheets_that_tie_are_asked_about(tmp_path):
-    path = book(tmp_path, May=[["text"], ["Good"]], June=[["text"], ["Bad"]])
+def test_a_sheet_per_branch_is_read_with_the_sheet_as_the_group(tmp_path):
+    header = ["Review", "Stars"]
+    found = read_reviews(
+        book(
+            tmp_path,
+            Leeds=[header, ["Good", 5]],
+            York=[["York"], header, ["Bad", 1], []],
+            Notes=[["By Ann"]],
+        )
+    )
+    assert (found.texts, found.groups) == (["Good", "Bad"], ["Leeds", "York"])
+
+
+def test_sheets_that_tie_with_other_columns_are_asked_about(tmp_path):
+    path = book(tmp_path, May=[["text"], ["Good"]], June=[["review"], ["Bad"]])
     with pytest.raises(InputError, match=r"'May', 'June'. Choose with --worksheet"):
         read_reviews(path)
     for worksheet, texts in (("june", ["Bad"]), ("2", ["Good"]), ("all", ["Good", "Bad"])):
@@ -222,7 +235,7 @@ def test_a_folder_is_read_in_natural_order_and_each_file_once(save, tmp_path):
 
 
 def test_partitions_travel_and_agree_with_reading_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(frames, "PART_BYTES", 100)
+    monkeypatch.setattr(frames, "PIECE_BYTES", 100)
     rows = pl.DataFrame({"text": list("abcdefgh"), "rating": [1, 2, 3, 4, 5, 5, 9, 10]})
     rows.write_parquet(tmp_path / "a.parquet")
     rows.write_csv(tmp_path / "b.csv")

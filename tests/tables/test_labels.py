@@ -81,7 +81,7 @@ def test_other_layouts(save, content, name):
     ("content", "message"),
     [
         ("text,label\nGood,pos\n,neg\n", "row 3: a label but no text"),
-        ("text,label\nGood,pos\nBad, sadly,neg\n", "row 3: more cells"),
+        ("text,label\nGood,pos\nBad,sadly,neg\n", "row 3: more cells"),
         ("review,comment,label\nA,B,pos\n", "'comment'. Save it as a UTF-8 CSV with the columns"),
         ("text,rating\nGood,5\n", "no column of labels among 'text', 'rating'"),
     ],

@@ -62,8 +62,9 @@ def test_the_scale_can_be_given():
 
 @pytest.mark.parametrize("slip", [7, 55, -1, 2024])
 def test_one_slip_does_not_stretch_the_scale(slip):
-    with pytest.raises(InputError, match=f"row 21: the rating '{slip}' is outside"):
-        column("rating", [1, 2, 3, 4, 5] * 4 + [slip])
+    found = column("rating", [1, 2, 3, 4, 5] * 4 + [slip])
+    assert (found.scale, np.isnan(found.ratings).tolist()) == ((1, 5), [False] * 20 + [True])
+    assert f"'{slip}' in row 21" in found.describe()
 
 
 def test_ratings_with_their_own_top_are_converted():
@@ -80,7 +81,10 @@ def test_a_review_without_a_rating_is_kept(blank):
 @pytest.mark.parametrize("cell", ["great", "2024-04-05", "3 nights", "4-5", "inf"])
 def test_what_is_not_a_rating_names_its_row(cell):
     with pytest.raises(InputError, match=f"row 2: '{cell}' in the column 'rating' is not a rating"):
-        column("rating", [5, cell, 1])
+        column("rating", [5, cell, cell])
+    found = column("rating", [5, cell, 1])
+    np.testing.assert_equal(found.ratings, [5, np.nan, 1])
+    assert f"'{cell}' in row 2" in found.describe()
 
 
 def test_exports_on_different_scales_are_brought_to_one(save):
