@@ -19,6 +19,7 @@ _ROLE_LISTS = {
     ("negation", "forward"): roles.FORWARD_NEGATOR,
     ("negation", "backward"): roles.BACKWARD_NEGATOR,
     ("negation", "exceptions"): roles.EXCEPTION,
+    ("negation", "companions"): roles.HOLDS_NEGATOR,
     ("grammar", "contrasts"): roles.CONTRAST | roles.BARRIER,
     ("grammar", "concessions"): roles.CONCESSION | roles.BARRIER,
     ("grammar", "conjunctions"): roles.CONJUNCTION,
@@ -68,6 +69,8 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
     listed = role_entries(pack)
     written = {opinion.entry: number for number, opinion in enumerate(opinions, 1)}
+    # The first entry to claim a stem keeps it: the latest one that has a score.
+    written = dict(sorted(written.items(), key=lambda pair: (not opinions[pair[1] - 1].score, -pair[1])))
     respelled, phrases = _spellings(pack)
     for entries in (listed, written):
         for variant, standard in phrases.items():
@@ -105,7 +108,7 @@ def _add_entries(
         for path in trie.listed
         if len(path) == 1 and trie.row(path[0])[layout.ROLES] & roles.NEGATOR
     }
-    for entry, number in sorted(written.items(), key=lambda item: -item[1]):
+    for entry, number in written.items():
         spelled, stemmed = forms.path(entry, stemmed=False), forms.path(entry, stemmed=True)
         is_phrase = len(spelled) > 1
         holds_negator = " " in entry and not negators.isdisjoint(spelled)
@@ -114,7 +117,7 @@ def _add_entries(
                 trie.add(path, number, roles.HOLDS_NEGATOR * holds_negator)
         if stemmed != spelled and not is_phrase:
             row = trie.row(stemmed[0])
-            row[layout.OPINION_LENGTH] = row[layout.OPINION_LENGTH] or len(entry)
+            row[layout.OPINION_LENGTH] = min(row[layout.OPINION_LENGTH] or len(entry), len(entry))
     for entry in (entry for entry, bits in listed.items() if bits & (roles.THING | roles.VAGUE)):
         stemmed = forms.path(entry, stemmed=True)
         if len(stemmed) == 1 and stemmed[0] in trie.patterns and entry not in written:

@@ -27,9 +27,9 @@ _CONTENT_LISTS = [
 ]
 # The shares of running text that are listed function words, other listed words, and either of
 # these typed without accents.
-_SHARES = (0.45, 0.25, 0.03)
+_SHARES = (0.45, 0.25, 0.05)
 # A short list covers less of a text, and does not make each of its words likelier.
-_LEAST_COUNTS = (250, 2500, 1000)
+_LEAST_COUNTS = (250, 2500, 2500)
 # Reviews in other scripts name brands in Latin letters, and the reverse is rare.
 _LATIN_WEIGHT = 0.4
 # In bits, for a language that has no pack, or that is usually written in another script.
@@ -97,10 +97,12 @@ def load_profiles(family: int) -> Profiles:
 
 
 def _texts(pack: Pack) -> list[str]:
-    """A pack's function words, its other words, and the function words without accents."""
+    """A pack's function words, its other words, and both without accents."""
     function_words = "\n".join(pack.text(*place) for place in _FUNCTION_LISTS)
     content = "\n".join([pack.opinion_text, pack.letters, *(pack.text(*p) for p in _CONTENT_LISTS)])
-    texts = [function_words, content, unaccented(function_words)]
+    everything = f"{function_words}\n{content}"
+    bare = unaccented(everything)
+    texts = [function_words, content, bare if bare != everything else ""]
     return [text.replace(",", " ") for text in texts]
 
 

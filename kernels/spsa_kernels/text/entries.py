@@ -13,7 +13,7 @@ from spsa_kernels.text.variants import END, NEGATED, START, STEMMED, WORD, is_ne
 _LETTER, _AS_WRITTEN, _EXACT, _BEGINNING = 8, 4, 2, 1
 # What is remembered of a word's best matches while its variants are tried.
 _OPINION_FIT, _OPINION_KIND, _OPINION_NEGATED, _ROLE_FIT, _ROLE_NEGATED, _N_BEST = range(6)
-_LONGEST_NOUN_ENDING = 2
+_LONGEST_ENDING = 2
 _LINE_BREAK = 10
 
 
@@ -76,17 +76,21 @@ def _try_variant(
             fit = _LETTER * length + _BEGINNING
             _note(beginning, layout.BEGINNING, fit, denied, patterns[2], found, best)
     stemmed = find_pattern(patterns, layout.STEM, stem, start, len(stem)) if len(stem) else -1
-    if stemmed >= 0 and not _is_noun_form(len(spelling), patterns[2][stemmed]):
+    if stemmed >= 0:
+        # A fit of 0 leaves the word to phrases, which are too long to be met by chance.
+        fit = 0 if _is_other_word(len(spelling), patterns[2][stemmed]) else _LETTER * len(stem)
         denied = negated or _is_negated_after(spelling, len(stem), patterns, longest)
-        _note(stemmed, layout.STEM, _LETTER * len(stem), denied, patterns[2], found, best)
+        _note(stemmed, layout.STEM, fit, denied, patterns[2], found, best)
 
 
 @inline
-def _is_noun_form(length: int, stem: np.ndarray) -> bool:
-    """Spanish "precios" has the stem of "precioso", but is more like the noun "precio"."""
+def _is_other_word(length: int, stem: np.ndarray) -> bool:
+    """Whether a word only shares an opinion's stem. Its forms are about as long as it is."""
+    if length < stem[layout.OPINION_LENGTH] - _LONGEST_ENDING:
+        return True  # German "Lachs" has the stem of "lächerlich".
     to_noun = abs(length - stem[layout.NOUN_LENGTH])
     to_opinion = abs(length - stem[layout.OPINION_LENGTH])
-    return stem[layout.NOUN_LENGTH] > 0 and to_noun <= min(to_opinion, _LONGEST_NOUN_ENDING)
+    return stem[layout.NOUN_LENGTH] > 0 and to_noun <= min(to_opinion, _LONGEST_ENDING)
 
 
 @helper

@@ -20,8 +20,8 @@ ENTRY, ROLES = 0, 1
 # Most neighbours begin no phrase, and two signatures show that at once. Each pattern that goes on
 # a phrase sets a bit, in its own SIGNATURE and in the FOLLOWERS of the pattern or phrase before it.
 FOLLOWERS, SIGNATURE = 2, 3
-# For a pattern: whether any phrase uses it; the standard spelling of a RESPELLED one; and for a STEM,
-# the lengths of the opinion and of any noun that have it.
+# For a pattern: whether any phrase uses it; the standard spelling of a RESPELLED one; and for a
+# STEM, the lengths of the shortest opinion and of any noun that have it.
 IN_PHRASE, STANDARD, OPINION_LENGTH, NOUN_LENGTH, PATTERN_COLUMNS = range(4, 9)
 # For a word, how many phrase patterns it matches. Each follows as twice its number, plus 1 if the
 # word negates it.

@@ -19,6 +19,7 @@ MOST_PARTIAL = 16
 # A negator's reach counts in words. A lone character without spaces is half a word.
 _WORD, _CHARACTER = 2, 1
 _BACKWARD_REACH = 2
+_NEGATES = roles.NEGATOR | roles.NEGATING_AFFIX | roles.HOLDS_NEGATOR
 _ENDS_REACH = roles.BARRIER | roles.NEGATOR | roles.HOLDS_NEGATOR
 _LONGEST_MATCH = 255
 
@@ -74,7 +75,7 @@ def match_run(
             entries[inside], token_roles[inside], lengths[inside], negated[inside] = 0, 0, 0, False
         seen |= bits
         position += length
-    if seen & (roles.NEGATOR | roles.NEGATING_AFFIX):
+    if seen & _NEGATES:
         _mark_negated(tokens, start, end, words, phrases[3], found)
 
 
@@ -187,15 +188,19 @@ def _mark_negated(
     entries, token_roles, lengths, negated = found
     for position in range(start, end):
         bits = token_roles[np.uint64(position)]
-        if not bits & (roles.NEGATOR | roles.NEGATING_AFFIX):
+        if not bits & _NEGATES:
             continue
         after = position + lengths[position]
         if bits & roles.NEGATING_AFFIX:
             # Languages with such affixes double their negators: "nijak nefunguje" negates once.
             for inside in range(position, after):
                 negated[inside] = True
-        is_spent = lengths[position] > 1 and scores[entries[position]] != 0
-        if is_spent or bits & roles.EXCEPTION:
+        score = scores[entries[position]] if lengths[position] > 1 else 0
+        # "No hay" is a mild complaint, but in "no hay ruido" it is only a negator.
+        is_mild = score == -1 and bits & (roles.HOLDS_NEGATOR | roles.FORWARD_NEGATOR)
+        if is_mild and _reach_forward(tokens, after, end, words, scores, found):
+            entries[position], token_roles[position] = 0, roles.FORWARD_NEGATOR
+        if score != 0 or bits & roles.EXCEPTION:
             continue
         # A negator that reaches both ways looks back only if no opinion follows it.
         reached = False

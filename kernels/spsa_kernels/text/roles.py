@@ -7,7 +7,7 @@ STORY, WE, YOU, DETERMINER, COPULA, JOINER, COMMON = (1 << bit for bit in range(
 THING, VAGUE = 1 << 21, 1 << 22
 # The word holds its own negator, as Czech "nefunguje" and Turkish "beğenmedim" do.
 NEGATING_AFFIX = 1 << 23
-# The phrase is an opinion that includes a negator, as "pas mal" does. No other negator turns it.
+# An opinion that no negator turns, since it includes one ("pas mal") or always comes with one.
 HOLDS_NEGATOR = 1 << 24
 
 NEGATOR = FORWARD_NEGATOR | BACKWARD_NEGATOR
