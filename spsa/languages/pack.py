@@ -58,6 +58,11 @@ class Pack:
         """Whether an opinion entry also matches the words that have its stem."""
         return self._tables.get("stem_opinions", self.stemmer is not None)
 
+    @property
+    def accents_optional(self) -> bool:
+        """Whether reviewers leave the language's accents out."""
+        return self._tables.get("accents_optional", True)
+
     def words(self, section: str, key: str) -> list[str]:
         """One list, which is empty if the language has no use for it."""
         return _entries(self.text(section, key))

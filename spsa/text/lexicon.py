@@ -80,13 +80,11 @@ class Lexicon:
         code, table = self.pack.code, characters.TABLE
         lines = characters.code_points(standard_letters(vocabulary.lines, code))
         characters.describe(lines)
-        has_stemmer = self.pack.stems_opinions
-        letters, variants = spell_variants(lines, patterns, longest, standards, table, has_stemmer)
-        stem_lines = letters[:0].copy()
-        if has_stemmer:
-            chosen = choose_for_stemming(letters, variants, patterns, longest, table)
-            stems = snowball(characters.spelled(chosen).split("\n"), code)
-            stem_lines = characters.code_points("\n".join(stems)).copy()
+        # Without a stemmer, words are short and accents tell them apart, as in Vietnamese.
+        loose = self.pack.stems_opinions and self.pack.accents_optional
+        letters, variants = spell_variants(lines, patterns, longest, standards, table, loose)
+        chosen = choose_for_stemming(letters, variants, patterns, longest, table)
+        stem_lines = characters.code_points("\n".join(snowball(characters.spelled(chosen).split("\n"), code)))
         words = match_words(
             vocabulary.kinds, letters, variants, stem_lines, patterns, longest, table
         )

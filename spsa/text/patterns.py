@@ -137,7 +137,7 @@ def _add_inflections(trie: Trie, pack: Pack, written: dict[str, int]) -> None:
     }
     for (form, word), stem in zip(forms.items(), snowball(list(forms), pack.code), strict=True):
         if ((layout.STEM, stem),) not in trie.listed:
-            for spelling in {form, unaccented(form)}:
+            for spelling in {form, unaccented(form) if pack.accents_optional else form}:
                 if (path := ((layout.EXACT, spelling),)) not in trie.listed:
                     trie.add(path, written[word], 0)
 
@@ -213,7 +213,7 @@ class _Reader:
     def forms(self) -> Iterator[_Forms]:
         """The entries' patterns with their accents, and then without."""
         yield self._forms(self.words, self.stems)
-        if (bare := _unaccented_all(self.words)) != self.words:
+        if self.pack.accents_optional and (bare := _unaccented_all(self.words)) != self.words:
             yield self._forms(bare, snowball(bare, self.pack.code))
 
     def _forms(self, words: list[str], stems: list[str]) -> _Forms:

@@ -101,7 +101,7 @@ def _texts(pack: Pack) -> list[str]:
     function_words = "\n".join(pack.text(*place) for place in _FUNCTION_LISTS)
     content = "\n".join([pack.opinion_text, pack.letters, *(pack.text(*p) for p in _CONTENT_LISTS)])
     everything = f"{function_words}\n{content}"
-    bare = unaccented(everything)
+    bare = unaccented(everything) if pack.accents_optional else everything
     texts = [function_words, content, bare if bare != everything else ""]
     return [text.replace(",", " ") for text in texts]
 

@@ -55,7 +55,7 @@ def spell_variants(
         _write(spelling, letters, n_letters, own[0], False)
         count = _vary(letters, own, patterns, longest, table, loose_accents)
         for variant in range(count):
-            own[variant, WORD], own[variant, STEMMED] = word, False
+            own[variant, WORD] = word
         n_variants, n_letters = n_variants + count, int64(own[count - 1, END]) + 1
         word, start = word + 1, end + 1
     return letters[:n_letters], variants[:n_variants]
@@ -74,13 +74,16 @@ def choose_for_stemming(
     head = np.empty(LONGEST_HEAD, np.uint32)
     n_letters = 0
     for variant in variants:
+        if not longest[layout.STEM]:
+            variant[STEMMED] = False
+            continue
         start, end = variant[START], variant[END]
         chosen = longest[layout.HEAD] == 0 or end - start < SHORTEST_HEAD
         for length in range(1, min(end - start, longest[layout.HEAD]) + 1):
             head[length - 1] = table[letters[start + length - 1], codes.BARE]
             chosen = chosen or find_pattern(patterns, layout.HEAD, head, int64(0), length) >= 0
-        if chosen and end - start <= _LONGEST_WORD:
-            variant[STEMMED] = True
+        variant[STEMMED] &= chosen and end - start <= _LONGEST_WORD
+        if variant[STEMMED]:
             for position in range(start, end + 1):
                 lines[n_letters] = letters[position]
                 n_letters += 1
@@ -95,6 +98,7 @@ def _write(
         letters[start + position] = spelling[position]
     letters[start + len(spelling)] = _LINE_BREAK
     variant[START], variant[END], variant[NEGATED] = start, start + len(spelling), negated
+    variant[STEMMED] = True
 
 
 @helper
@@ -129,14 +133,17 @@ def _vary(
         _write(word, letters, start, own[count], False)
         for position in range(start, start + len(word)):
             letters[position] = table[letters[position], codes.BARE]
+        own[count, STEMMED] = False  # Two guesses at once would match almost anything.
         count += 1
     # Two rounds at each end, since affixes stack: Korean 직원-들-이, Czech nej-ne-příjemnější.
     for at_end in (True, False):
         first = int64(0)
-        for _ in range(2):
+        for repeated in (False, True):
             last = count
             for variant in range(first, last):
-                count = _add_stripped(variant, at_end, letters, own, count, patterns, longest)
+                # One-letter prefixes would peel any word, so a pack lists their combinations.
+                clitics = at_end or not repeated or own[variant, NEGATED] > 0
+                count = _add_stripped(variant, at_end, clitics, letters, own, count, patterns, longest)
             first = last
     return count
 
@@ -164,6 +171,7 @@ def _add_unstretched(
 def _add_stripped(
     variant: int,
     at_end: bool,
+    clitics: bool,
     letters: np.ndarray,
     own: np.ndarray,
     count: int,
@@ -189,7 +197,7 @@ def _add_stripped(
             and find_pattern(patterns, negating, affix, int64(0), length) >= 0
         )
         if negates or (
-            length <= longest[clitic]
+            clitics and length <= longest[clitic]
             and find_pattern(patterns, clitic, affix, int64(0), length) >= 0
         ):
             start = int64(own[count - 1, END]) + 1
