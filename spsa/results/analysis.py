@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from spsa.core.errors import InputError
+from spsa.core.forking import check_polars_usable
 from spsa.core.ragged import owners
 from spsa.results.filters import NO_DATES, Day, day_range, select_reviews
 from spsa.results.headlines import headlines
@@ -170,6 +171,7 @@ class Analysis:
         """In the library that the source came in. `rows` are the source's, for a pandas index."""
         import polars as pl
 
+        check_polars_usable()
         frame = pl.concat(batches)
         if self.source_index is None:
             return frame

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from spsa.core.classes import CLASSES, NEGATIVE, POSITIVE
+from spsa.core.forking import check_polars_usable
 from spsa.core.ragged import owners
 from spsa.results.findings import PROBLEM, STRENGTH, TOPIC, findings_of
 from spsa.results.frames import cells_of, label_names, row_batches, with_source
@@ -24,6 +25,7 @@ def opinions(index: Index) -> pl.DataFrame:
     A clause has a row for each problem or strength that it states, and for each other topic
     that it praises or complains of. A clause that does so of nothing known has one row.
     """
+    check_polars_usable()
     labels = index.clauses.labels
     polar = (labels == NEGATIVE) | (labels == POSITIVE)
     kinds = PROBLEM, STRENGTH, TOPIC
@@ -77,6 +79,7 @@ def mention_batches(index: Index, found: pl.DataFrame) -> Iterator[pl.DataFrame]
 
 def group_frame(view: View) -> pl.DataFrame:
     """A row for each group and problem."""
+    check_polars_usable()
     rates = view.group_rates
     groups, problems = np.nonzero(np.broadcast_to(rates.sizes[:, None], rates.counts.shape))
     cells = groups[groups > 0], problems[groups > 0]
@@ -98,6 +101,7 @@ def group_frame(view: View) -> pl.DataFrame:
 
 def problem_frame(summary: dict[str, Any], key: str = "problems") -> pl.DataFrame:
     """A row for each of the summary's problems, or strengths, with its best quote."""
+    check_polars_usable()
     schema = {"name": pl.String, "topic": pl.String, "reviews": pl.Int64, "share": pl.Float64}
     rows = [one | {"quote": one["quotes"][0]["text"]} for one in summary[key]]
     return _frame(rows, schema | _RATINGS | {"quote": pl.String})

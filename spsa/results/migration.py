@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from spsa.core.classes import CLASSES
+from spsa.core.forking import check_polars_usable
 from spsa.languages.pack import load_pack, pack_codes
 from spsa.results.columns import Category, Texts
 from spsa.results.index import (
@@ -100,6 +101,7 @@ def _review_scores(path: Path, old: Callable[[str], np.ndarray]) -> tuple[np.nda
     """
     import polars as pl
 
+    check_polars_usable()
     with suppress(OSError, pl.exceptions.PolarsError):
         frame = pl.read_csv(
             path, columns=["row", "label", *CLASSES, "contradicts_rating"], infer_schema=False

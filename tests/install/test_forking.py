@@ -48,14 +48,20 @@ in_worker(
     "spsa.add_labels('out', (TEXTS, ['positive', 'negative'] * 30))",
     "spsa.write_sheet('out', 'sheet.csv')",
     "spsa.label('out', lambda question: 'neutral', count=1)",
+    *(
+        f"spsa.Analysis('out').{frame}"
+        for frame in ("reviews", "sentences", "mentions", "problems", "groups")
+    ),
+)
+in_worker(
+    "spsa.SPSAClassifier().fit(reviews=spsa.Reviews(TEXTS)).predict(TEXTS)",
     "spsa.search('out', 'room').to_dict()",
 )
-in_worker("spsa.SPSAClassifier().fit(reviews=spsa.Reviews(TEXTS)).predict(TEXTS)")
 """
     with_tables, without_tables = outcomes(program, tmp_path)
     assert all(found == "works" or REMEDY in found for found in with_tables)
     assert REMEDY in with_tables[0] and not (tmp_path / "other").exists()
-    assert without_tables == ["works"]
+    assert without_tables == ["works", "works"]
 
 
 def test_only_a_parent_that_has_used_polars_stops_its_workers(tmp_path):
