@@ -65,7 +65,7 @@ class Pack:
 
     def words(self, section: str, key: str) -> list[str]:
         """One list, which is empty if the language has no use for it."""
-        return _entries(self.text(section, key))
+        return read_entries(self.text(section, key))
 
     def text(self, section: str, key: str) -> str:
         """One list as it is written, for callers that tokenize it anyway."""
@@ -78,7 +78,7 @@ class Pack:
     @property
     def months(self) -> list[list[str]]:
         """The names of each month, from January on."""
-        return [_entries(names) for names in self._tables.get("exports", {}).get("months", [])]
+        return [read_entries(names) for names in self._tables.get("exports", {}).get("months", [])]
 
     @cached_property
     def opinions(self) -> list[Opinion]:
@@ -100,12 +100,12 @@ def read_opinions(path: Path) -> list[Opinion]:
             score = float(line.strip("[] "))
         elif line and not line.startswith("#"):
             quality, _, entries = line.partition(": ")
-            opinions += [Opinion(entry, score, quality) for entry in _entries(entries)]
+            opinions += [Opinion(entry, score, quality) for entry in read_entries(entries)]
     return opinions
 
 
 def read_pairs(text: str) -> dict[str, str]:
-    pairs = (pair.partition("=") for pair in _entries(text))
+    pairs = (pair.partition("=") for pair in read_entries(text))
     return {variant: standard for variant, _, standard in pairs}
 
 
@@ -134,5 +134,5 @@ def lookalikes() -> list[Pack]:
     return [Pack(code, table) for code, table in tables.items() if code not in pack_codes()]
 
 
-def _entries(text: str) -> list[str]:
+def read_entries(text: str) -> list[str]:
     return [entry for piece in text.replace("\n", ",").split(",") if (entry := piece.strip())]
