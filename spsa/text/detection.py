@@ -122,16 +122,17 @@ def settle(corpus: Corpus, found: Detection | None = None, default: str = "en") 
     A close call goes to the language that is common in the export, and whose reviews use its words.
     """
     found = found or detect_languages(corpus)
-    is_sure = found.leads >= WITHIN_REACH
-    reviews = np.bincount(found.best[is_sure], minlength=found.closeness.shape[1]) + _UNSEEN
+    decided = found.best[found.leads >= _DECIDED]
+    reviews = np.bincount(decided, minlength=found.closeness.shape[1]) + _UNSEEN
     reviews[language_number(default)] += 1
     bonuses = np.log2(reviews / reviews.sum())
-    return found.with_bonuses(bonuses + _votes_of_own_words(corpus, found, is_sure))
+    return found.with_bonuses(bonuses + _votes_of_own_words(corpus, found))
 
 
-def _votes_of_own_words(corpus: Corpus, found: Detection, is_sure: np.ndarray) -> np.ndarray:
+def _votes_of_own_words(corpus: Corpus, found: Detection) -> np.ndarray:
     """(open texts, languages) bits, by how much each language's sure reviews use a text's words."""
     offsets, texts = corpus.document_token_offsets, found.open_texts
+    is_sure = found.leads >= WITHIN_REACH
     tokens, text_offsets = take_rows(corpus.tokens, offsets, texts)
     words, places = np.unique(tokens, return_inverse=True)
     votes = np.zeros((len(texts), found.closeness.shape[1]))

@@ -84,7 +84,9 @@ class Lexicon:
         loose = self.pack.stems_opinions and self.pack.accents_optional
         letters, variants = spell_variants(lines, patterns, longest, standards, table, loose)
         chosen = choose_for_stemming(letters, variants, patterns, longest, table)
-        stem_lines = characters.code_points("\n".join(snowball(characters.spelled(chosen).split("\n"), code)))
+        stem_lines = characters.code_points(
+            "\n".join(snowball(characters.spelled(chosen).split("\n"), code))
+        )
         words = match_words(
             vocabulary.kinds, letters, variants, stem_lines, patterns, longest, table
         )

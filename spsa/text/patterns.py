@@ -70,7 +70,9 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     listed = role_entries(pack)
     written = {opinion.entry: number for number, opinion in enumerate(opinions, 1)}
     # The first entry to claim a stem keeps it: the latest one that has a score.
-    written = dict(sorted(written.items(), key=lambda pair: (not opinions[pair[1] - 1].score, -pair[1])))
+    written = dict(
+        sorted(written.items(), key=lambda pair: (not opinions[pair[1] - 1].score, -pair[1]))
+    )
     respelled, phrases = _spellings(pack)
     for entries in (listed, written):
         for variant, standard in phrases.items():
@@ -135,8 +137,10 @@ def _add_inflections(trie: Trie, pack: Pack, written: dict[str, int]) -> None:
         if word.endswith(first) and len(word) - len(first) >= _SHORTEST_INFLECTED
         for other in others
     }
-    for (form, word), stem in zip(forms.items(), snowball(list(forms), pack.code), strict=True):
-        if ((layout.STEM, stem),) not in trie.listed:
+    spellings = [*words, *forms]
+    stems = dict(zip(spellings, snowball(spellings, pack.code), strict=True))
+    for form, word in forms.items():
+        if stems[form] != stems[word]:
             for spelling in {form, unaccented(form) if pack.accents_optional else form}:
                 if (path := ((layout.EXACT, spelling),)) not in trie.listed:
                     trie.add(path, written[word], 0)
@@ -180,10 +184,12 @@ def _heads(trie: Trie, words: list[str], stems: list[str]) -> set[str]:
         )
         return [head[:LONGEST_HEAD] for head in cut]
 
-    kept = sum(map(str.startswith, _unaccented_all(words), heads_of(stems)))
-    if kept < (1 - _MOST_CHANGED_HEADS) * len(words):
+    pairs = zip(_unaccented_all(words), heads_of(stems), strict=True)
+    changed = [word for word, head in pairs if not word.startswith(head)]
+    if len(changed) > _MOST_CHANGED_HEADS * len(words):
         return set()
-    return set(heads_of([letters for kind, letters in trie.patterns if kind == layout.STEM]))
+    listed = [letters for kind, letters in trie.patterns if kind == layout.STEM]
+    return set(heads_of(listed + changed))
 
 
 class _Forms(NamedTuple):

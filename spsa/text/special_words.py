@@ -11,6 +11,7 @@ from spsa_kernels.text import codes
 # Text is cut before its language is known, so these lists of every pack apply to every text.
 _SENTENCE_LISTS = {
     "titles": codes.TITLE,
+    "before_names": codes.NAMING,
     "abbreviations": codes.ABBREVIATION,
     "before_numbers": codes.NUMBERING,
     "after_ordinals": codes.COUNTED,

@@ -98,7 +98,9 @@ class _Forms:
         word = self._rewrite(word)
         candidates = shorter = [word, *self._without_prefixes(word)]
         for _ in range(_STACKED_SUFFIXES):
-            shorter = list(dict.fromkeys(rest for one in shorter for rest in self._without_suffixes(one)))
+            shorter = list(
+                dict.fromkeys(rest for one in shorter for rest in self._without_suffixes(one))
+            )
             candidates = candidates + shorter
         if listed := [candidate for candidate in candidates if candidate in self._nouns]:
             return self._nouns[max(listed, key=len)]

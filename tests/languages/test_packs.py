@@ -14,8 +14,8 @@ from spsa.languages import pack as pack_module
 from spsa.languages.pack import QUALITIES, load_pack, lookalikes, pack_codes, words_of_all_packs
 from spsa.text import characters
 from spsa.text.corpus import tokenize
-from spsa.text.lexicon import load_lexicon, match_corpus
-from spsa_kernels.text import codes, roles
+from spsa.text.lexicon import match_corpus
+from spsa_kernels.text import codes
 
 FOLDER = Path(pack_module.__file__).with_name("packs")
 MANUAL = (Path(__file__).parents[2] / "docs" / "language-packs.md").read_text("utf-8")
@@ -33,15 +33,18 @@ def test_a_pack_has_only_what_the_manual_describes(code):
     assert pack.stemmer in (None, *Stemmer.algorithms())
     assert len(pack.months) in (0, 12)
     for name, table in tables(code).items():
-        keys = [f"[{name}]", *table] if isinstance(table, dict) else [name]
-        assert [key for key in keys if f"`{key}`" not in MANUAL] == []
+        if name not in ("columns", "exports"):  # The tests of the reader look after these.
+            keys = [f"[{name}]", *table] if isinstance(table, dict) else [name]
+            assert [key for key in keys if f"`{key}`" not in MANUAL] == []
     for path in (FOLDER / code).iterdir():
         text = path.read_text("utf-8")
         assert "model-written" in text.partition("\n")[0].lower()
         assert unicodedata.is_normalized("NFC", text)
 
 
-@pytest.mark.parametrize("pack", [*map(load_pack, pack_codes()), *lookalikes()], ids=lambda p: p.code)
+@pytest.mark.parametrize(
+    "pack", [*map(load_pack, pack_codes()), *lookalikes()], ids=lambda p: p.code
+)
 def test_a_pack_is_written_in_its_first_script(pack):
     first_letters = characters.code_points("".join(w[0] for w in pack.words("grammar", "common")))
     tokenize([characters.spelled(first_letters)])
@@ -57,28 +60,36 @@ def test_opinions_are_well_formed(code):
     assert {opinion.quality for opinion in opinions} <= set(QUALITIES)
     entries = [opinion.entry for opinion in opinions]
     piece = r"=?[^\s=*]+\*?"
-    assert [e for e in entries if e != e.lower() or not re.fullmatch(f"{piece}( {piece})*", e)] == []
+    assert [
+        e for e in entries if e != e.lower() or not re.fullmatch(f"{piece}( {piece})*", e)
+    ] == []
     assert [entry for entry, count in Counter(entries).items() if count > 1] == []
 
 
 @pytest.mark.parametrize("code", WITH_OPINIONS)
 def test_every_opinion_is_found_with_its_own_sign(code):
-    opinions = [opinion for opinion in load_pack(code).opinions if opinion.score]
+    # A beginning such as `çöktü*` may be no opinion by itself, which an entry of score 0 then says.
+    idle = {opinion.entry.lstrip("=") for opinion in load_pack(code).opinions if not opinion.score}
+    opinions = [o for o in load_pack(code).opinions if o.score and o.entry.strip("=*") not in idle]
     corpus = tokenize([re.sub("[=*]", "", opinion.entry) for opinion in opinions])
     found = match_corpus(corpus, code)
     signed = np.where(found.negated, -found.scores, found.scores)
     totals = np.add.reduceat(signed, corpus.document_token_offsets[:-1])
-    assert [o.entry for o, total in zip(opinions, totals, strict=True) if o.score * total <= 0] == []
+    assert [
+        o.entry for o, total in zip(opinions, totals, strict=True) if o.score * total <= 0
+    ] == []
 
 
 @pytest.mark.parametrize("code", WITH_OPINIONS)
 def test_no_abbreviation_of_another_language_is_a_word_that_may_end_a_sentence(code):
-    listed = words_of_all_packs("sentences", "titles") | words_of_all_packs("sentences", "abbreviations")
-    own = {*load_pack(code).words("sentences", "titles"), *load_pack(code).words("sentences", "abbreviations")}
-    vocabulary = tokenize([" ".join(sorted(listed - own))]).vocabulary
-    bound = load_lexicon(code).bind(vocabulary)
-    is_content = (bound.entries > 0) | (bound.roles & (roles.THING | roles.VAGUE | roles.STORY) > 0)
-    assert [vocabulary.words[word] for word in np.flatnonzero(is_content)] == []
+    pack, keys = load_pack(code), ("titles", "abbreviations")
+    foreign = set().union(*(words_of_all_packs("sentences", key) for key in keys))
+    foreign -= {word for key in keys for word in pack.words("sentences", key)}
+    words = [opinion.entry.strip("=*") for opinion in pack.opinions]
+    words += re.split(
+        r"[\s,/]+", pack.text("topics", "things") + "," + pack.text("topics", "vague")
+    )
+    assert foreign.isdisjoint(words)
 
 
 def test_the_manual_lists_the_qualities():

@@ -73,6 +73,11 @@ def test_every_spelling_of_a_contraction_reads_the_same(text):
             "see https://a.example/b?c=1 , or me@example.org",
         ),
         ("...", ""),
+        ("The A/C and/or fan, 9/10 / ok", "the a c and or fan , 9/10 / ok"),
+        ("İYİ İstanbul I\u0307yi ılık", "iyi istanbul iyi ılık"),
+        ("مُمْتَاز جـــداً ٥", "ممتاز جدا 5"),
+        ("ﾊﾞｸﾞ", "バ グ"),
+        ("вкусно))) долго(( (да)", "вкусно :) долго :( ( да )"),
     ],
 )
 def test_tokens(text, expected):
@@ -100,6 +105,16 @@ def test_sentences_need_no_space_between_them(expected):
         ['He said "go away."', '"Nice" place! 😍', "Really?!"],
         ["It was... fine.", "Or not...", "Who knows"],
         ["It was 10 min. from town.", "So did I.", "Good."],
+        ["Room no. 12 is approx. 5 min. from St. Anne station.", "We took wing B.", "It was loud."],
+        ["I said no.", "i did not mind.", "Ask John F. Kennedy or J. K. Lee.", "Terminal B.", "We"],
+        ["Prof. Lee is fine.", "C'est un bon prof.", "Merci."],
+        ["Im 3. Stock gab es z. B. Kaffee bzw. Tee.", "Ich gebe eine 3.", "Das war es."],
+        ["Чай, кофе и т.д.", "Ждали 5 мин. на ул. Мира."],
+        ["खाना अच्छा था|", "कमरा गंदा था"],
+        [
+            "ห้องพักสะอาดและกว้างขวางมาก",
+            "พนักงานบริการไม่ดีเลย จริง",
+        ],
     ],
 )
 def test_sentences(expected):
@@ -135,6 +150,12 @@ def test_markup_ends_sentences_and_leaves_text():
 def test_plain_words_match_a_plain_reference(words):
     text = ", ".join(words)
     assert tokens(text) == re.findall(r"\w+|,", text.casefold())
+
+
+@given(st.lists(st.sampled_from("a not wasnt was n't n’t cannot no é x. b2".split()), max_size=12))
+def test_the_short_cut_for_plain_words_reads_as_the_long_way_does(words):
+    text = " ".join(words)
+    assert tokens(text) == tokens(text.upper().replace("X.", "x."))
 
 
 @given(st.lists(texts, max_size=5))

@@ -59,5 +59,7 @@ def test_whole_words(code, expected):
     corpus = tokenize([expected if code == "en" else expected.replace(" ", "")])
     starts = word_starts(corpus, match_corpus(corpus, code))
     spelled = [corpus.vocabulary.words[token] for token in corpus.tokens]
-    joined = "".join(" " * start + token for start, token in zip(starts.tolist(), spelled, strict=True))
+    joined = "".join(
+        " " * start + token for start, token in zip(starts.tolist(), spelled, strict=True)
+    )
     assert joined.split() == expected.split()

@@ -40,9 +40,13 @@ def list_marker_length(chars: np.ndarray, position: int, table: np.ndarray) -> i
 
 
 @helper
-def is_abbreviation_period(chars: np.ndarray, position: int, table: np.ndarray, role: int) -> bool:
+def is_abbreviation_period(
+    chars: np.ndarray, position: int, table: np.ndarray, role: int, word_start: int
+) -> bool:
     """Whether the lone period at `position`, right after a word of this role, is part of it."""
-    if role & codes.TITLE:
+    if role & codes.TITLE or (
+        role & codes.NAMING and class_at(chars, word_start, table) == codes.UPPER
+    ):
         return True
     ahead = skip_blanks(chars, position + 1, table)
     following = class_at(chars, ahead, table)

@@ -11,8 +11,7 @@ PERIOD, STOP, APOSTROPHE, CLOSER, BULLET, OTHER_PUNCTUATION, PICTURE, SIGN = ran
 # Columns of the table of special words, which is sorted by key. The stem ends at a zero.
 KEY, ROLE, STEM, SPECIAL_COLUMNS = 0, 1, 2, 9
 # The roles are bits, since languages may use one word in several ways.
-CONTRACTION, TITLE, ABBREVIATION, NUMBERING, COUNTED, DOMAIN, LINK_START = (
-    1 << n for n in range(7)
-)
+CONTRACTION, TITLE, NAMING, ABBREVIATION, NUMBERING, COUNTED = (1 << bit for bit in range(6))
+DOMAIN, LINK_START = 1 << 6, 1 << 7
 
 WORD, NUMBER, SYMBOL, PUNCTUATION = range(4)

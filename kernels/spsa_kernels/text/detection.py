@@ -27,7 +27,9 @@ _SURE_LEAD = np.float32(14)  # With this lead from listed words, the others are 
 # A text whose best language leads by less than this is open to what else is known of it.
 WITHIN_REACH = 8
 CLOSENESS_PER_BIT = 16
-_SHORTEST_STRANGE_TEXT, _LEAST_LISTED_SHARE = 10, 0.1
+# A text of so many words is in an unknown language if the best one leads by little and lists few.
+_SHORTEST_STRANGE_TEXT, _STRANGE_LEAD_PER_WORD, _LEAST_OWN_SHARE = 9, 0.8, 0.25
+_STRANGE_LEAD = 6  # More than a default language can make up, and less than a whole export can.
 NO_SCRIPT = -1
 
 
@@ -112,8 +114,8 @@ def vote(
 ) -> None:
     """Fill in the chosen texts' rows of `found`, the arrays of a `Detection`.
 
-    `lanes` is each lane's language and its head start. `unknown` is the language of a text in which
-    hardly a word is listed.
+    `lanes` is each lane's language and its head start. `unknown` is the language of a text that no
+    lane fits.
     """
     keys, _, letters, letter_offsets = vocabulary
     slots, listed_keys, chances = listed
@@ -156,10 +158,18 @@ def vote(
                     unlisted_rows[word], n_rows = n_rows, n_rows + 1
             _add_votes(tokens, sample, unlisted_rows, in_family, votes, totals, totals)
             leader, lead = _leader(totals)
-        is_strange = n_words >= _SHORTEST_STRANGE_TEXT and n_listed < _LEAST_LISTED_SHARE * n_words
-        if is_strange and lead < _SURE_LEAD:
-            best[text] = unknown
-            continue
+            if n_words >= _SHORTEST_STRANGE_TEXT and lead < _STRANGE_LEAD_PER_WORD * n_words:
+                n_own = 0
+                for position in range(start, end, step):
+                    row = slots[find_slot(slots, listed_keys, keys[tokens[position]])]
+                    n_own += row >= 0 and chances[row, leader] > 0
+                if n_own < _LEAST_OWN_SHARE * n_words:
+                    best[text], leads[text] = unknown, _STRANGE_LEAD
+                    closeness[text, languages[leader]] = (
+                        WITHIN_REACH - _STRANGE_LEAD
+                    ) * CLOSENESS_PER_BIT
+                    closeness[text, unknown] = WITHIN_REACH * CLOSENESS_PER_BIT
+                    continue
         best[text], leads[text] = languages[leader], lead
         if lead < WITHIN_REACH:
             for lane in range(n_lanes):

@@ -73,7 +73,8 @@ def _try_variant(
         beginning = find_pattern(patterns, layout.BEGINNING, spelling, start, length)
         if beginning >= 0:
             denied = negated or _is_negated_after(spelling, length, patterns, longest)
-            fit = _LETTER * length + _BEGINNING
+            is_whole = as_written and length == len(spelling)
+            fit = _LETTER * length + (_EXACT + _AS_WRITTEN if is_whole else _BEGINNING)
             _note(beginning, layout.BEGINNING, fit, denied, patterns[2], found, best)
     stemmed = find_pattern(patterns, layout.STEM, stem, start, len(stem)) if len(stem) else -1
     if stemmed >= 0:

@@ -195,19 +195,21 @@ def _mark_negated(
             # Languages with such affixes double their negators: "nijak nefunguje" negates once.
             for inside in range(position, after):
                 negated[inside] = True
-        score = scores[entries[position]] if lengths[position] > 1 else 0
-        # "No hay" is a mild complaint, but in "no hay ruido" it is only a negator.
-        is_mild = score == -1 and bits & (roles.HOLDS_NEGATOR | roles.FORWARD_NEGATOR)
-        if is_mild and _reach_forward(tokens, after, end, words, scores, found):
-            entries[position], token_roles[position] = 0, roles.FORWARD_NEGATOR
-        if score != 0 or bits & roles.EXCEPTION:
+        score = scores[entries[position]]
+        if bits & roles.EXCEPTION or (lengths[position] > 1 and score != 0 and score != -1):
             continue
         # A negator that reaches both ways looks back only if no opinion follows it.
         reached = False
-        if bits & roles.FORWARD_NEGATOR:
+        if bits & roles.FORWARD_NEGATOR or (
+            bits & roles.HOLDS_NEGATOR and score == -1 and not bits & roles.NEGATOR
+        ):
             reached = _reach_forward(tokens, after, end, words, scores, found)
         if bits & roles.BACKWARD_NEGATOR and not reached:
-            _reach_backward(tokens, start, position, words, scores, found)
+            reached = _reach_backward(tokens, start, position, words, scores, found)
+        if reached and score < 0:
+            # "No hay" is a complaint, but in "no hay ruido" it is only a negator.
+            entries[position] = 0
+            token_roles[position] = bits if bits & roles.NEGATOR else roles.FORWARD_NEGATOR
 
 
 @inline
@@ -250,8 +252,8 @@ def _reach_backward(
     words: np.ndarray,
     scores: np.ndarray,
     found: tuple[np.ndarray, ...],
-) -> None:
-    """Negate what stands before a negator, as far as the first opinion."""
+) -> bool:
+    """Negate what stands before a negator, as far as the first opinion; return if there is one."""
     entries, token_roles, lengths, negated = found
     remaining = _BACKWARD_REACH * _WORD
     while end > start and remaining > 0:
@@ -264,7 +266,8 @@ def _reach_backward(
         for inside in range(position, end):
             negated[inside] = True
         if scores[entries[position]] != 0:
-            break
+            return True
         if not bits & roles.FUNCTION_WORD:
             remaining -= _cost(tokens[position], lengths[position], bits, words)
         end = position
+    return False

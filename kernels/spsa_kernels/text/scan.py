@@ -158,7 +158,9 @@ def _scan_text(
                 after_word = spans[n_tokens - 1, 1] == position and end == position + 1
                 if after_word and char_class == codes.PERIOD:
                     role = role_of(specials, keys[n_tokens - 1])
-                    silent = is_abbreviation_period(chars, position, table, role) or (
+                    silent = is_abbreviation_period(
+                        chars, position, table, role, int64(spans[n_tokens - 1, 0])
+                    ) or (
                         kinds[n_tokens - 1] == codes.NUMBER
                         and is_ordinal_period(
                             chars, position, table, specials, letters[start + 1 :]

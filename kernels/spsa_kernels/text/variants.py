@@ -143,7 +143,9 @@ def _vary(
             for variant in range(first, last):
                 # One-letter prefixes would peel any word, so a pack lists their combinations.
                 clitics = at_end or not repeated or own[variant, NEGATED] > 0
-                count = _add_stripped(variant, at_end, clitics, letters, own, count, patterns, longest)
+                count = _add_stripped(
+                    variant, at_end, clitics, letters, own, count, patterns, longest
+                )
             first = last
     return count
 
@@ -197,7 +199,8 @@ def _add_stripped(
             and find_pattern(patterns, negating, affix, int64(0), length) >= 0
         )
         if negates or (
-            clitics and length <= longest[clitic]
+            clitics
+            and length <= longest[clitic]
             and find_pattern(patterns, clitic, affix, int64(0), length) >= 0
         ):
             start = int64(own[count - 1, END]) + 1
