@@ -1,5 +1,6 @@
 """Reading an analysis folder of format 1 as today's tables. The folder itself is not changed."""
 
+import csv
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from spsa.core.arguments import MAX_TEXT_CHARACTERS
 from spsa.core.classes import CLASSES
-from spsa.core.forking import check_polars_usable
 from spsa.languages.pack import load_pack, pack_codes
 from spsa.results.columns import Category, Texts
 from spsa.results.index import (
@@ -99,19 +100,15 @@ def _review_scores(path: Path, old: Callable[[str], np.ndarray]) -> tuple[np.nda
     Format 1 kept these in reviews.csv alone. If the user has since removed or rearranged that
     file, the mean of the review's sentences stands in.
     """
-    import polars as pl
-
-    check_polars_usable()
-    with suppress(OSError, pl.exceptions.PolarsError):
-        frame = pl.read_csv(
-            path, columns=["row", "label", *CLASSES, "contradicts_rating"], infer_schema=False
-        )
-        if frame["row"].cast(pl.Int64).to_list() == old("source_rows").tolist():
-            return (
-                frame.select(CLASSES).cast(pl.Float32).to_numpy(),
-                frame["label"].is_in(CLASSES).to_numpy(),
-                frame["contradicts_rating"].str.to_lowercase().eq_missing("true").to_numpy(),
-            )
+    # Not polars, which takes longer to import than a search takes, and fails after a fork.
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_TEXT_CHARACTERS))
+    names = ("row", "label", "contradicts_rating", *CLASSES)
+    with suppress(OSError, ValueError, KeyError, TypeError, csv.Error):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            cells = np.array([[row[name] for name in names] for row in csv.DictReader(file)], str)
+        if len(cells) and cells[:, 0].astype(int).tolist() == old("source_rows").tolist():
+            contradictions = np.char.lower(cells[:, 2]) == "true"
+            return cells[:, 3:].astype(np.float32), np.isin(cells[:, 1], CLASSES), contradictions
     n_sentences = np.diff(old("review_offsets"))
     reviews = np.where(old("evidence"), np.arange(len(n_sentences)).repeat(n_sentences), -1)
     sums = sum_by(reviews, old("probabilities"), len(n_sentences))
