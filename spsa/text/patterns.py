@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.languages.pack import Opinion, Pack, read_pairs
+from spsa.text.array_cache import cached_arrays
 from spsa.text.characters import unaccented
 from spsa.text.corpus import tokenize
 from spsa.text.trie import Pattern, Trie, ragged
@@ -67,6 +68,15 @@ class Compiled(NamedTuple):
 
 def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
+    inputs = repr(pack) + "\n".join([f"{one.entry} {one.score == 0}" for one in opinions])
+    name = f"{pack.code}-{'own' if len(opinions) == len(pack.opinions) else 'extended'}"
+    arrays = cached_arrays(name, inputs, lambda: _compile(pack, opinions))
+    slots, keys, table, sieve, phrase_slots, phrase_keys, longest, letters, offsets = arrays
+    phrases = phrase_slots, phrase_keys, table
+    return Compiled((slots, keys, table, sieve), phrases, longest, (letters, offsets))
+
+
+def _compile(pack: Pack, opinions: Sequence[Opinion]) -> list[np.ndarray]:
     listed = role_entries(pack)
     written = {opinion.entry: number for number, opinion in enumerate(opinions, 1)}
     # The first entry to claim a stem keeps it: the latest one that has a score.
@@ -94,7 +104,7 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
             letters = standard_letters(affix.strip("*"), pack.code)
             for spelling in (letters, unaccented(letters)):
                 trie.row((kind, spelling))
-    return Compiled(*trie.tables(), ragged(list(respelled.values())))
+    return [*trie.tables(), *ragged(list(respelled.values()))]
 
 
 def _add_entries(

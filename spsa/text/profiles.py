@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.languages.pack import Pack, load_pack, lookalikes, pack_codes
+from spsa.text.array_cache import cached_arrays
 from spsa.text.characters import script_number, unaccented
 from spsa.text.corpus import tokenize
 from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.text import codes
-from spsa_kernels.text.detection import GRAM_BITS, LANE_STEP, count_grams
+from spsa_kernels.text.detection import GRAM_BITS, LANE_STEP, count_grams, votes_of_listed
 
 _FUNCTION_LISTS = [
     *(("negation", key) for key in ("forward", "backward")),
@@ -74,6 +75,13 @@ def families() -> Families:
 
 @cache
 def load_profiles(family: int) -> Profiles:
+    grams, *listed, languages, head_starts = cached_arrays(
+        f"script-{family}", "", lambda: _learn(family)
+    )
+    return Profiles(grams, tuple(listed), (languages, head_starts))
+
+
+def _learn(family: int) -> list[np.ndarray]:
     packs = families().members[family]
     corpus = tokenize([text for pack in packs for text in _texts(pack)], 1)
     vocabulary, width = corpus.vocabulary, -(-len(packs) // LANE_STEP) * LANE_STEP
@@ -92,8 +100,18 @@ def load_profiles(family: int) -> Profiles:
     scripts, owners, _, _ = families()
     is_home = [script_number(pack.scripts[0]) in scripts[owners[:-1] == family] for pack in packs]
     head_starts[: len(packs)] = np.where((languages != unknown) & is_home, 0, -_HANDICAP)
-    listed = vocabulary.index.slots, vocabulary.keys, chances
-    return Profiles(grams, listed, (languages, head_starts))
+    votes = votes_of_listed(
+        vocabulary.letters, vocabulary.letter_offsets, grams, chances, len(packs)
+    )
+    return [
+        grams,
+        vocabulary.index.slots,
+        vocabulary.keys,
+        chances > 0,
+        votes,
+        languages,
+        head_starts,
+    ]
 
 
 def _texts(pack: Pack) -> list[str]:

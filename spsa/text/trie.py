@@ -34,8 +34,8 @@ class Trie:
         row[layout.ROLES] |= bits
         self.listed.add(path)
 
-    def tables(self) -> tuple[tuple[np.ndarray, ...], tuple[np.ndarray, ...], np.ndarray]:
-        """The patterns, the phrases, and the length of the longest pattern of each kind."""
+    def tables(self) -> list[np.ndarray]:
+        """The patterns' four arrays, the phrases' slots and keys, and each kind's longest length."""
         paths = [*((pattern,) for pattern in self.patterns), *self.phrases]
         nodes = dict(zip(paths, range(len(paths)), strict=True))
         rows = [*self.patterns.values(), *self.phrases.values()]
@@ -48,11 +48,7 @@ class Trie:
         longest = np.zeros(layout.N_KINDS, np.int64)
         np.maximum.at(longest, kinds.astype(np.int64), np.diff(offsets))
         sieve = layout.build_sieve(kinds, letters, offsets)
-        return (
-            (patterns.slots, patterns.keys, table, sieve),
-            (phrases.slots, phrases.keys, table),
-            longest,
-        )
+        return [patterns.slots, patterns.keys, table, sieve, phrases.slots, phrases.keys, longest]
 
 
 def ragged(words: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -110,6 +110,7 @@ def test_votes_match_a_plain_reference(words):
         count_grams(own.letters, own.letter_offsets, np.arange(len(own)), lane, grams)
     corpus = tokenize([" ".join(words)])
     own, nothing = corpus.vocabulary, tokenize([]).vocabulary
+    abstaining = np.zeros((1, LANE_STEP), np.float32)
     head_starts = np.array([0, 0] + [-1e4] * (LANE_STEP - 2), np.float32)
     found = np.zeros(1, np.int8), np.zeros(1, np.float32), np.zeros((1, 3), np.uint8)
     vote(
@@ -119,7 +120,7 @@ def test_votes_match_a_plain_reference(words):
         (own.keys, own.kinds, own.letters, own.letter_offsets),
         np.ones(len(own), bool),
         grams,
-        (nothing.index.slots, nothing.keys, np.zeros((0, LANE_STEP), np.float32)),
+        (nothing.index.slots, nothing.keys, abstaining > 0, abstaining),
         (np.arange(2, dtype=np.int8), head_starts),
         2,
         found,

@@ -2,7 +2,7 @@
 
 Each language has a column, or lane, and their number is a multiple of LANE_STEP. `grams` counts the
 runs of one to three letters in each language's listed words, by hash. `listed` is (slots, keys,
-chances): how likely each listed word is to be the next word of a text in each language.
+is_listed, votes) for the words that any of these languages list.
 """
 
 import numpy as np
@@ -100,6 +100,21 @@ def main_families(
 
 
 @fast_kernel
+def votes_of_listed(
+    letters: np.ndarray, offsets: np.ndarray, grams: np.ndarray, chances: np.ndarray, n_lanes: int
+) -> np.ndarray:
+    """A row of zeros, then each listed word's votes, given its chance of coming next in a text."""
+    votes = np.zeros((len(chances) + 1, chances.shape[1]), np.float32)
+    for word in range(len(chances)):
+        spelling, own = letters[offsets[word] : offsets[word + 1]], votes[word + 1]
+        _spelling_chances(spelling, grams, own)
+        for lane in range(len(own)):
+            own[lane] += chances[word, lane]
+        _to_votes(own, n_lanes, _script_weight(spelling[0]))
+    return votes
+
+
+@fast_kernel
 def vote(
     tokens: np.ndarray,
     offsets: np.ndarray,
@@ -118,32 +133,24 @@ def vote(
     lane fits.
     """
     keys, _, letters, letter_offsets = vocabulary
-    slots, listed_keys, chances = listed
+    slots, listed_keys, is_listed, listed_votes = listed
     languages, head_starts = lanes
     best, leads, closeness = found
     n_lanes, width = len(languages), len(head_starts)
     # Each word's row of votes. Row 0 abstains, so that adding up takes no branch.
-    votes = np.empty((len(keys) + 1, width), np.float32)
     listed_rows, unlisted_rows = np.zeros(len(keys), np.uint32), np.zeros(len(keys), np.uint32)
+    for word in range(len(keys)):
+        listed_rows[word] = (slots[find_slot(slots, listed_keys, keys[word])] + 1) * in_family[word]
+    votes, n_rows = np.empty((len(keys) + 1, width), np.float32), 1
     for lane in range(width):
         votes[0, lane] = 0
-    n_rows = 1
-    for word in range(len(keys)):
-        row = slots[find_slot(slots, listed_keys, keys[word])] if in_family[word] else -1
-        if row >= 0:
-            spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
-            _spelling_chances(spelling, grams, votes[n_rows])
-            for lane in range(width):
-                votes[n_rows, lane] += chances[row, lane]
-            _to_votes(votes[n_rows], n_lanes, _script_weight(spelling[0]))
-            listed_rows[word], n_rows = n_rows, n_rows + 1
     totals = np.empty(width, np.float32)
     for text in texts:
         start, end = offsets[text], offsets[text + 1]
         step = 1 if end - start <= _MOST_WORDS else 1 + (end - start) // _MOST_WORDS
         sample = (start, end, step)
         n_listed, n_words = _add_votes(
-            tokens, sample, listed_rows, in_family, votes, head_starts, totals
+            tokens, sample, listed_rows, in_family, listed_votes, head_starts, totals
         )
         leader, lead = _leader(totals)
         if n_listed < n_words and (lead < _SURE_LEAD or 2 * n_listed < n_words):
@@ -162,7 +169,7 @@ def vote(
                 n_own = 0
                 for position in range(start, end, step):
                     row = slots[find_slot(slots, listed_keys, keys[tokens[position]])]
-                    n_own += row >= 0 and chances[row, leader] > 0
+                    n_own += row >= 0 and is_listed[row, leader]
                 if n_own < _LEAST_OWN_SHARE * n_words:
                     best[text], leads[text] = unknown, _STRANGE_LEAD
                     closeness[text, languages[leader]] = (
