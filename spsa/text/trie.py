@@ -35,7 +35,7 @@ class Trie:
         self.listed.add(path)
 
     def tables(self) -> list[np.ndarray]:
-        """The patterns' four arrays, the phrases' slots and keys, and each kind's longest length."""
+        """The patterns' four arrays, the phrases' slots and keys, and `longest`."""
         paths = [*((pattern,) for pattern in self.patterns), *self.phrases]
         nodes = dict(zip(paths, range(len(paths)), strict=True))
         rows = [*self.patterns.values(), *self.phrases.values()]

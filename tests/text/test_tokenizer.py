@@ -1,12 +1,14 @@
 import re
 import unicodedata
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spsa import load
 from spsa.text import corpus as corpus_module
 from spsa.text.corpus import concatenate, tokenize
 from spsa.text.grammar import negated_tokens, negation_roles
@@ -242,3 +244,11 @@ def test_ragged_rows_match_lists(rows):
     assert as_rows(*take_rows(values, offsets, np.arange(len(rows))[::-1].copy())) == rows[::-1]
     assert count_ids(values, 6).tolist() == [values.tolist().count(value) for value in range(6)]
     assert as_rows(*drop_missing(values, offsets)) == [[v for v in row if v >= 0] for row in rows]
+
+
+def test_a_model_of_tokenizer_1_keeps_its_labels():
+    """The labels are those that release 0.1.0 gave these model-written sentences."""
+    lines = Path(__file__).with_name("tokenizer_1_labels.tsv").read_text("utf-8").splitlines()
+    labels, texts = zip(*(line.split("\t") for line in lines), strict=True)
+    model = load(Path(__file__).parents[1] / "stored" / "format-1" / "default.spsa")
+    assert np.mean(model.predict(list(texts)) == np.array(labels)) >= 0.99
