@@ -12,8 +12,9 @@ from spsa.results.index import Index
 from spsa.results.languages import Language
 from spsa.results.scoring import Scoring
 from spsa.results.topics import Topic
-from spsa.text.function_words import NEGATORS, negated_tokens
+from spsa.text.grammar import read_grammar
 from spsa.text.vocabulary import offsets_of
+from spsa_kernels.text.roles import FORWARD_NEGATOR
 
 _MOST_MENTIONS = 1000
 _LEAST_SHARE = 0.015
@@ -66,7 +67,7 @@ def _driving_words(
     near = (np.abs(distance) <= _REACH) & ((distance < 0) | (distance >= len(topic.thing.words)))
     places = np.flatnonzero(near & (pull >= _LEAST_PULL))
 
-    spelled, negated = index.tokens.forms.words, negated_tokens(chosen)
+    spelled, (roles, negated) = index.tokens.forms.words, read_grammar(chosen)
     skipped = language.function_words
     words: Counter[str] = Counter()
     for place in places.tolist():
@@ -77,6 +78,6 @@ def _driving_words(
             continue
         if not negated[place]:
             words[word] += 1
-        elif before in NEGATORS:
+        elif roles[place - 1] & FORWARD_NEGATOR:
             words[f"{before} {word}"] += 1
     return words

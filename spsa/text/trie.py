@@ -8,6 +8,7 @@ from spsa_kernels.keys import word_keys
 from spsa_kernels.text import patterns as layout
 
 Pattern = tuple[int, str]  # Its kind and its letters.
+_LONGEST_PHRASE = 255  # In tokens. The length of a match is one byte.
 
 
 class Trie:
@@ -22,6 +23,8 @@ class Trie:
         return self.patterns.setdefault(pattern, [0] * layout.PATTERN_COLUMNS)
 
     def add(self, path: tuple[Pattern, ...], entry: int, bits: int) -> None:
+        if len(path) > _LONGEST_PHRASE:
+            return
         row = self.row(path[0])
         for length in range(2, len(path) + 1):
             following = self.row(path[length - 1])

@@ -132,3 +132,11 @@ def test_any_text_is_covered_by_its_matches(code, texts):
     starts = np.flatnonzero(found.lengths)
     assert np.diff([*starts, len(corpus.tokens)]).tolist() == found.lengths[starts].tolist()
     assert np.isin(corpus.sentence_offsets[:-1], starts).all()
+
+
+def test_odd_extra_entries_do_no_harm():
+    endless = " ".join(["word"] * 256)
+    extra = [Opinion(entry, 1, "other") for entry in ("", "*", "= =", "...", endless)]
+    corpus = tokenize([f"not {endless}"])
+    bound = Lexicon(load_lexicon("en").pack, extra).bind(corpus.vocabulary)
+    assert not bound.match(corpus.tokens, corpus.sentence_offsets).scores.any()
