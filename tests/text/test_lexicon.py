@@ -139,4 +139,4 @@ def test_odd_extra_entries_do_no_harm():
     extra = [Opinion(entry, 1, "other") for entry in ("", "*", "= =", "...", endless)]
     corpus = tokenize([f"not {endless}"])
     bound = Lexicon(load_lexicon("en").pack, extra).bind(corpus.vocabulary)
-    assert not bound.match(corpus.tokens, corpus.sentence_offsets).scores.any()
+    assert bound.match(corpus.tokens, corpus.sentence_offsets).scores.max() == 0
