@@ -1,11 +1,13 @@
 """Arrays and text as compressed bytes. unpack.js reads them back."""
 
+import base64
 import zlib
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-# Words rarer than this share one context.
+# Tokens rarer than this share one context.
 CONTEXTS = 65535
 
 
@@ -35,10 +37,16 @@ def pack_numbers(numbers: np.ndarray) -> Packed:
     return Packed("numbers", parts)
 
 
-def pack_lines(lines: list[str], level: int = 4) -> Packed:
+def pack_steps(runs: list[np.ndarray]) -> Packed:
+    """Runs of rising numbers, one after the other, each as the steps between its numbers."""
+    steps = (np.diff(run, prepend=0) for run in runs)
+    return pack_numbers(np.concatenate([np.empty(0, np.int64), *steps]))
+
+
+def pack_lines(lines: Iterable[str]) -> Packed:
     """Strings, each ended by a zero character."""
     text = "".join([line.replace("\0", " ") + "\0" for line in lines])
-    return Packed("text", [zlib.compress(text.encode(), level)])
+    return Packed("text", [zlib.compress(text.encode(), 4)])
 
 
 def by_context(tokens: np.ndarray) -> np.ndarray:
@@ -50,9 +58,21 @@ def by_context(tokens: np.ndarray) -> np.ndarray:
     return tokens[np.argsort(contexts, kind="stable")]
 
 
-def size_of(columns: dict[str, Packed]) -> int:
-    return sum(column.size for column in columns.values())
+class Block(NamedTuple):
+    """Named columns, and the few plain facts that go with them. The page holds two blocks."""
 
+    columns: dict[str, Packed]
+    facts: dict[str, Any]
 
-def layout_of(columns: dict[str, Packed]) -> list[Any]:
-    return [[name, column.kind, list(map(len, column.parts))] for name, column in columns.items()]
+    @property
+    def size(self) -> int:
+        """The bytes that the columns take in the page, as Base64."""
+        return sum(column.size for column in self.columns.values()) * 4 // 3
+
+    def describe(self) -> dict[str, Any]:
+        layout = [[name, one.kind, list(map(len, one.parts))] for name, one in self.columns.items()]
+        return self.facts | {"layout": layout}
+
+    def as_text(self) -> str:
+        parts = (part for column in self.columns.values() for part in column.parts)
+        return base64.b64encode(b"".join(parts)).decode()

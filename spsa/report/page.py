@@ -3,55 +3,64 @@
 import base64
 import hashlib
 import json
-import re
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePath
 from typing import Any
 
 import jinja2
-import numpy as np
 from markupsafe import Markup
 
-from spsa.report.packing import CONTEXTS, layout_of, size_of
-from spsa.report.payload import Payload, build_payload
+from spsa.core.phrasing import counted
+from spsa.report.facts import findings_shown, language_names, page_facts
+from spsa.report.review_columns import pack_reviews
+from spsa.report.text_columns import pack_text
 from spsa.results.analysis import Analysis
-from spsa.results.contradictions import sentence_shares
-from spsa.results.findings import TOPIC, findings_of
-from spsa.results.index import LABELS, Index
-from spsa.results.periods import Periods
-from spsa.results.query_rules import query_rules
-from spsa.results.quotes import MOST_REPEATS, QUOTE_REACH, pieces
+from spsa.results.findings import TOPIC
+from spsa.results.quotes import pieces
 from spsa.results.scoring import Scoring
-from spsa.results.shares import Z_95
-from spsa.results.word_forms import SHORTEST_BASE
 from spsa.text.markup import plain_text
 
-MAX_BYTES = 15_000_000
+MAX_BYTES = 20_000_000
+# The text gets this share of MAX_BYTES even where the reviews' other columns leave less.
+_LEAST_TEXT_SHARE = 0.2
+_TEXT_FACTS_BYTES = 2000  # Room for the description of the text's columns.
 _ASSETS = Path(__file__).parent / "assets"
-_SCRIPTS = ("unpack.js", "query.js", "search.js", "elements.js", "chart.js", "quotes.js", "page.js")
-# Everything but the search index: markup, scripts and the overview's figures.
-_USUAL_OTHER_BYTES = 320_000
-_CONTRADICTIONS_SHOWN = 4
+# Each folder's scripts use only those of the folders before it, and page.js starts them.
+_SCRIPT_FOLDERS = ("data", "figures", "parts", "sections")
 
 
 def render_report(analysis: Analysis, scoring: Scoring) -> bytes:
+    """The text comes last in the page, so that all else works while it is still loading."""
     summary, index = analysis.summary, analysis.index
-    payload = build_payload(index, scoring, _before_base64(MAX_BYTES - _USUAL_OTHER_BYTES))
-    page = _render(summary, index, payload)
-    if (excess := len(page) - MAX_BYTES) > 0:
-        budget = size_of(payload.columns) - _before_base64(excess + _USUAL_OTHER_BYTES)
-        page = _render(summary, index, build_payload(index, scoring, budget))
-    return page
+    findings = findings_shown(analysis)
+    reviews = pack_reviews(index, summary["filters"], findings)
+    facts = page_facts(analysis, findings) | {"reviews": reviews.describe()}
+    opening = _render_opening(summary, _data("facts", facts) + _data("reviews", reviews.as_text()))
+    room = max(MAX_BYTES - len(opening) - _TEXT_FACTS_BYTES, int(_LEAST_TEXT_SHARE * MAX_BYTES))
+    text = pack_text(index, scoring, [one for one in findings if one.kind != TOPIC], room)
+    closing = _data("text-facts", text.describe()) + _data("text", text.as_text())
+    return opening + f"{closing}</body>\n</html>\n".encode()
 
 
-def _before_base64(size: int) -> int:
-    return size * 3 // 4
+def _render_opening(summary: dict[str, Any], data: str) -> bytes:
+    scripts = [path for name in _SCRIPT_FOLDERS for path in sorted((_ASSETS / name).glob("*.js"))]
+    script = '"use strict";\n' + _joined([*scripts, _ASSETS / "page.js"])
+    page = _template().render(
+        summary=summary,
+        files=[PurePath(name).name for name in summary["files"]],
+        reading=_without_folders(summary["reading"], summary),
+        warnings=_without_folders(summary["warnings"], summary),
+        languages=language_names(summary),
+        style=Markup(_joined([_ASSETS / "report.css", _ASSETS / "media.css"])),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=Markup(data),
+    )
+    return page.encode(errors="replace")
 
 
-def _render(
-    summary: dict[str, Any],
-    index: Index,
-    payload: Payload,
-) -> bytes:
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS),
         autoescape=True,
@@ -59,87 +68,31 @@ def _render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format}
-    script = "\n".join((_ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
-    style = (_ASSETS / "report.css").read_text("utf-8")
-    facts = _facts(summary, index) | payload.facts | {"layout": layout_of(payload.columns)}
-    packed = b"".join(part for column in payload.columns.values() for part in column.parts)
-    page = environment.get_template("report.html.jinja").render(
-        summary=summary,
-        facts=facts,
-        rating_counts=_rating_counts(index.reviews.ratings, summary["rating_scale"]),
-        contradictions=_contradictions(index),
-        pieces=pieces,
-        style=Markup(style),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        facts_json=Markup(_script_safe(facts)),
-        packed=Markup(base64.b64encode(packed).decode()),
-    )
-    return page.encode(errors="replace")
-
-
-def _facts(summary: dict[str, Any], index: Index) -> dict[str, Any]:
-    """What the page's scripts take from Python, so as not to work it out a second time."""
-    periods = Periods.covering(index.reviews.dates, summary["period"])
-    topics = {topic.name: topic for topic in findings_of(index, TOPIC)}
-    return {
-        # Without their folders, which would tell the report's readers of the sender's disk.
-        "files": [Path(name).name for name in summary["files"]],
-        "reviews": len(index.reviews),
-        "sentences": len(index.sentences),
-        "scale": summary["rating_scale"],
-        "trend": list(summary["trend"].items()),
-        "groups": [(name[:200], group) for name, group in summary["groups"].items()],
-        "topicTotals": [
-            [topic["query"], *topics[topic["topic"]].mentions.votes.sum(axis=0)]
-            for topic in summary["complaints"] + summary["praise"]
-        ],
-        "period": periods.unit,
-        "periodNames": periods.names,
-        "periodEdges": periods.edges.astype(np.int64).tolist(),
-        "endings": [(ending, [*to.items()]) for ending, to in index.tokens.forms.endings.items()],
-        "shortestBase": SHORTEST_BASE,
-        "queryRules": query_rules(),
-        "labels": LABELS,
-        "z": Z_95,
-        "mostRepeats": MOST_REPEATS,
-        "hyphenated": [*index.tokens.forms.hyphenated.items()],
-        "contexts": CONTEXTS,
-        "quoteReach": QUOTE_REACH,
-        "contractions": [*index.tokens.forms.contractions.items()],
+    environment.filters |= {
+        "count": "{:,}".format,
+        "percent": "{:.0%}".format,
+        "rate": "{:.1%}".format,
+        "counted": counted,
+        "plain": plain_text,
+        "pieces": pieces,
     }
+    return environment.get_template("report.html.jinja")
 
 
-def _script_safe(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+def _joined(paths: list[Path]) -> str:
+    return "\n".join(path.read_text("utf-8") for path in paths)
 
 
-def _rating_counts(ratings: np.ndarray, scale: list[float] | None) -> list[tuple[str, int]]:
-    """Reviews by rating, rounded to at most eleven steps."""
-    if not scale:
-        return []
-    low, high = scale
-    rated = ratings[~np.isnan(ratings)]
-    if 2 <= high - low <= 10:
-        steps = np.arange(low, high + 0.5)
-    else:
-        steps = np.unique(rated) if len(np.unique(rated)) <= 11 else np.linspace(low, high, 6)
-    counts = np.bincount(np.searchsorted((steps[1:] + steps[:-1]) / 2, rated, "right"), None, 11)
-    return [(f"{step:.3g}", count) for step, count in zip(steps, counts.tolist(), strict=False)]
+def _data(name: str, value: dict[str, Any] | str) -> str:
+    """An element that the browser neither shows nor runs. A string must be Base64."""
+    if isinstance(value, dict):
+        value = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="text/plain" id="{name}-data">{value}</script>\n'
 
 
-def _contradictions(index: Index) -> list[dict[str, Any]]:
-    reviews = np.flatnonzero(index.reviews.contradictions)
-    clearness = index.reviews.probabilities[reviews].max(axis=1) + np.ptp(
-        sentence_shares(index.sentences)[reviews], axis=1
-    )
-    return [
-        {
-            "text": re.sub(r"\n\s*", "\n", plain_text(index.reviews.texts[review])),
-            "label": LABELS[index.reviews.labels[review]],
-            "rating": index.reviews.ratings[review],
-            "row": index.reviews.source_rows[review],
-        }
-        for review in reviews[np.argsort(-clearness, kind="stable")[:_CONTRADICTIONS_SHOWN]]
-    ]
+def _without_folders(lines: list[str], summary: dict[str, Any]) -> list[str]:
+    """A folder's name, even in a relative path, can tell of other clients or of the sender."""
+    paths = {*summary["files"], *(row["file"] for row in summary["rows_skipped"])}
+    for path in sorted(paths, key=len, reverse=True):
+        lines = [line.replace(path, PurePath(path).name) for line in lines]
+    return lines

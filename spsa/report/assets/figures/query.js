@@ -16,12 +16,12 @@ function fold(text) {
   return replaced(folded.join("").normalize("NFC"), rules.after_folding);
 }
 
-function wordsOf(index, text) {
-  const words = fold(text)
+function wordsOf(text, typed) {
+  const words = fold(typed)
     .split(/\s+/)
     .flatMap((piece) => {
       const [address] = piece.match(everywhere(rules.address)) ?? [];
-      return index.wordIds.has(address) ? [address] : piece.match(everywhere(rules.word)) ?? [];
+      return text.wordIds.has(address) ? [address] : piece.match(everywhere(rules.word)) ?? [];
     })
     .flatMap((word) => (contractions.has(word) ? [contractions.get(word), "not"] : word));
   const isWord = (word) => word !== ",";
@@ -31,36 +31,36 @@ function wordsOf(index, text) {
 const withoutAccents = (text) => replaced(text.normalize("NFD"), rules.accents).normalize("NFC");
 
 // The words that have accents, by their spelling without.
-function accentedIds(index) {
-  const ids = index.words.flatMap((word, id) => (/^[\0-\x7f]*$/.test(word) ? [] : id));
-  const plain = withoutAccents(ids.map((id) => index.words[id]).join("\n")).split("\n");
+function accentedIds(text) {
+  const ids = text.words.flatMap((word, id) => (/^[\0-\x7f]*$/.test(word) ? [] : id));
+  const plain = withoutAccents(ids.map((id) => text.words[id]).join("\n")).split("\n");
   return new Map(ids.map((id, at) => [plain[at], id]));
 }
 
-function stemOf(index, typed) {
-  if (index.wordIds.has(typed)) return index.stems[index.wordIds.get(typed)];
+function stemOf(text, typed) {
+  if (text.wordIds.has(typed)) return text.stems[text.wordIds.get(typed)];
   const word = withoutAccents(typed);
-  const known = index.wordIds.get(word) ?? (index.accentedIds ??= accentedIds(index)).get(word);
-  if (known !== undefined) return index.stems[known];
-  if (index.stemWords.has(word)) return word;
+  const known = text.wordIds.get(word) ?? (text.accentedIds ??= accentedIds(text)).get(word);
+  if (known !== undefined) return text.stems[known];
+  if (text.stemWords.has(word)) return word;
   for (let base = word.length; base >= facts.shortestBase; base--) {
     for (const [replacement, shortest] of endings.get(word.slice(base)) ?? []) {
       const stem = word.slice(0, base) + replacement;
-      if (base >= shortest && index.stemWords.has(stem)) return stem;
+      if (base >= shortest && text.stemWords.has(stem)) return stem;
     }
   }
   return null;
 }
 
-function formsOf(index, word, exact) {
-  if (exact) return index.wordIds.has(word) ? [index.wordIds.get(word)] : [];
-  return index.stemWords.get(stemOf(index, word)) ?? [];
+function formsOf(text, word, exact) {
+  if (exact) return text.wordIds.has(word) ? [text.wordIds.get(word)] : [];
+  return text.stemWords.get(stemOf(text, word)) ?? [];
 }
 
 // The alternatives, the parts of each, and whether a part is wholly in quotes.
-function splitQuery(text) {
+function splitQuery(query) {
   const alternatives = [[[]]];
-  for (const piece of text.matchAll(everywhere(rules.pieces))) {
+  for (const piece of query.replace(everywhere(rules.markup), " ").matchAll(everywhere(rules.pieces))) {
     if (piece.groups.either) alternatives.push([[]]);
     else if (piece.groups.both) alternatives.at(-1).push([]);
     else alternatives.at(-1).at(-1).push(piece);
@@ -68,7 +68,7 @@ function splitQuery(text) {
   const part = (pieces) => {
     const filled = pieces.filter((piece) => piece[0].trim());
     const exact = filled.length === 1 && Boolean(filled[0].groups.quoted);
-    return { text: pieces.map((piece) => piece[0]).join(""), exact };
+    return { typed: pieces.map((piece) => piece[0]).join(""), exact };
   };
   return alternatives.map((parts) => parts.map(part));
 }
@@ -86,15 +86,15 @@ function spellingsOf(words, exact) {
 }
 
 // Alternatives, each of phrases that must share a sentence. A phrase has a list of word ids per word.
-function parseQuery(index, query) {
-  return splitQuery(query.replace(everywhere(rules.markup), " ")).flatMap((parts) => {
+function parseQuery(text, query) {
+  return splitQuery(query).flatMap((parts) => {
     let alternatives = [[]];
-    for (const { text, exact } of parts) {
-      const words = wordsOf(index, text);
+    for (const { typed, exact } of parts) {
+      const words = wordsOf(text, typed);
       if (!words.length) continue;
       const phrases = spellingsOf(words, exact).map((spelling) => ({
         exact,
-        forms: spelling.map((word) => formsOf(index, word, exact)),
+        forms: spelling.map((word) => formsOf(text, word, exact)),
       }));
       alternatives = alternatives.flatMap((earlier) => phrases.map((phrase) => [...earlier, phrase]));
       alternatives = alternatives.slice(0, rules.most_spellings);

@@ -1,0 +1,76 @@
+// Small pieces of the page. Text only ever enters as a text node, so a review cannot become markup.
+
+const MARKS = { negative: "▼", neutral: "●", positive: "▲", "no evidence": "○" };
+
+const byId = (id) => document.getElementById(id);
+
+// Children may be nested lists, and anything false among them is left out.
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== null && value !== false) node.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function show(node, ...children) {
+  node.replaceChildren();
+  fill(node, {}, children);
+}
+
+const note = (...children) => html("p", { class: "note" }, children);
+const smallPrint = (...children) => html("p", { class: "source" }, children);
+const button = (attributes, ...children) => html("button", { type: "button", class: "quiet", ...attributes }, children);
+// A name from the data, which may run from right to left.
+const named = (name) => html("bdi", {}, shortened(name));
+const joined = (parts, separator) => parts.filter(Boolean).map((part, at) => [at > 0 && separator, part]);
+
+function labelTag(name) {
+  return html("span", { class: `tag ${name}` }, html("span", { "aria-hidden": true }, `${MARKS[name]} `), name);
+}
+
+function meter(share, kind) {
+  return html("span", { class: `meter ${kind}`, "aria-hidden": true }, html("i", { style: `width:${100 * share}%` }));
+}
+
+function shareBar(shares, size = "") {
+  if (!shares.negative) return null;
+  const label = CLASSES.map((name) => `${percent(shares[name].share)} ${name}`).join(", ");
+  const parts = CLASSES.filter((name) => shares[name].share).map((name) =>
+    html("i", { class: name, style: `flex-grow:${1000 * shares[name].share}` }),
+  );
+  return html("span", { class: `bar ${size}`, role: "img", "aria-label": label, title: label }, parts);
+}
+
+// The three shares, large, each with what `detail` gives for its class.
+function shareFigures(shares, detail) {
+  const figures = CLASSES.map((name) =>
+    html(
+      "div",
+      { class: `figure of-${name}` },
+      labelTag(name),
+      html("b", {}, percent(shares[name].share)),
+      html("small", {}, detail(name)),
+    ),
+  );
+  return [html("div", { class: "figures" }, figures), shareBar(shares, "tall")];
+}
+
+// A long list starts short on a screen, and is printed whole. `classAt` hides an item that is past
+// the first few, and `toggle` is the button that shows them all.
+function folding(choice, name, length, atFirst, noun) {
+  const key = `all.${name}`;
+  const isOpen = Boolean(choice.layout[key]);
+  const onclick = () => chooseLayout(key, isOpen ? "" : "1");
+  const title = isOpen ? "Show fewer" : `Show all ${count(length)} ${noun}`;
+  return {
+    isOpen,
+    classAt: (at) => (isOpen || at < atFirst ? "" : "folded"),
+    toggle: length > atFirst && button({ id: key, class: "quiet more", onclick, "aria-expanded": `${isOpen}` }, title),
+  };
+}

@@ -1,0 +1,70 @@
+// The things that reviews talk of, with how many complain of each and how many praise it.
+
+const WORDS_PER_TOPIC = 3;
+
+function topicsSection(view) {
+  const { choice, table, chosen } = view;
+  const rows = view.figures.topics.filter((row) => row.mentions || row.topic.addedWords).map((row) => ({ ...row, name: row.topic.name }));
+  if (!rows.length) return null;
+  // One scale serves complaints and praise, so that their bars can be compared.
+  const largest = Math.max(1, ...rows.flatMap((row) => [row.negative.reviews, row.positive.reviews]));
+  const isWhole = chosen.size === table.size;
+  const [complaints, praise] = [["negative", "Complain"], ["positive", "Praise"]].map(([label, title]) => ({
+    key: label,
+    title,
+    kind: "opinions",
+    cell: (row) => opinionsCell(choice, row, label, largest, isWhole),
+    value: (row) => row[label].reviews,
+  }));
+  const mentions = {
+    key: "mentions",
+    title: "Mention",
+    kind: "number",
+    cell: (row) => opening(choice, { query: row.topic.query }, count(row.mentions)),
+    value: (row) => row.mentions,
+  };
+  const effects = isWhole && rows.some(effectOf) ? [EFFECT_COLUMN] : [];
+  const columns = [nameColumn("Topic", topicName), mentions, complaints, praise, ...effects];
+  return [
+    html("h2", {}, "Topics"),
+    html("p", { class: "lead" }, "The number of reviews that mention each. One review can both complain and praise."),
+    sortableTable(choice, "topics", "topics", columns, rows, complaints),
+    effects.length > 0 && smallPrint(
+      "The cost is an estimate of what the complaints take from the average rating, other topics being equal. It does not prove a cause.",
+    ),
+  ];
+}
+
+const effectOf = (row) => row.topic.negative?.effect;
+
+const EFFECT_COLUMN = {
+  key: "effect",
+  title: "Estimated cost",
+  kind: "number",
+  cell: (row) => (effectOf(row) ? signed(effectOf(row), 3) : "–"),
+  value: effectOf,
+  ascending: true,
+};
+
+function topicName({ topic }) {
+  const added = topic.addedWords?.length > 0 && html("small", {}, "Added from the reviews: ", joined(topic.addedWords.map(named), ", "));
+  return [named(topic.name), added];
+}
+
+function opinionsCell(choice, row, label, largest, isWhole) {
+  const { reviews, mean_rating, others_rating } = row[label];
+  const { query } = row.topic;
+  // The words were found in all reviews, so a filtered view does without them.
+  const words = ((isWhole && row.topic[label]?.words) || []).slice(0, WORDS_PER_TOPIC);
+  const wordLink = (word) => opening(choice, { query: withWord(query, word) }, named(word));
+  return [
+    html("div", {}, opening(choice, { query, label }, count(reviews)), meter(reviews / largest, label)),
+    mean_rating !== null && others_rating !== null && html("small", {}, `rated ${rating(mean_rating)}, the others ${rating(others_rating)}`),
+    words.length > 0 && html("small", { class: "words" }, joined(words.map(wordLink), ", ")),
+  ];
+}
+
+// A query for a word in the same sentence as any of another query's alternatives.
+function withWord(query, word) {
+  return splitQuery(query).map((parts) => [...parts.map((part) => part.typed.trim()), word].join(" + ")).join(", ");
+}
