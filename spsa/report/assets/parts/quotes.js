@@ -84,7 +84,7 @@ function citation({ table, text, chosen }, review, matches) {
     `row ${table.sourceRows[row]}`,
   ];
   const fillIn = ({ target }) => target.children.length === 1 && target.append(reviewParts(text, review, matches));
-  const summary = html("summary", {}, joined(source, " · "), html("span", { class: "opener" }, "Whole review"));
+  const summary = html("summary", {}, joined(source, " · "), html("span", { class: "opener" }, " · ", html("u", {}, "Whole review")));
   return html("details", { class: "review", ontoggle: fillIn }, summary);
 }
 

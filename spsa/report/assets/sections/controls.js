@@ -1,17 +1,18 @@
 // The filters and the search box, and the line that says what the page is showing.
 
+const DATE_FIELDS = { since: "From", until: "To", split: "Compare either side of" };
 const TYPING_PAUSE_MS = 150;
 const MOST_VALUES_OFFERED = 100;
 const FEWEST_VALUES_TO_FIND = 12;
 
 function prepareFilters(table) {
   const columns = [...table.columns].filter(([, { codes }]) => codes.some((code) => code !== codes[0]));
-  const dates = facts.period ? { since: "From", until: "To", split: "Compare before and after" } : {};
   const dateField = ([name, title]) => {
     const onchange = ({ target }) => choose({ [name]: target.value }, name);
     return html("label", {}, title, html("input", { type: "date", id: name, max: "9999-12-31", onchange }));
   };
-  show(byId("filters"), columns.map(([name, column]) => valueMenu(name, column)), Object.entries(dates).map(dateField));
+  const dates = facts.period && html("div", { class: "dates" }, Object.entries(DATE_FIELDS).map(dateField));
+  show(byId("filters"), columns.map(([name, column]) => valueMenu(name, column)), dates);
   const closeMenus = (keep) => {
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(keep);
   };
@@ -81,7 +82,7 @@ function prepareSearchBox() {
 
 // A field that the reader is typing in is left alone, unless Back or a link changed its value.
 function showChoice(choice) {
-  for (const name of ["query", "since", "until", "split"]) {
+  for (const name of ["query", ...Object.keys(DATE_FIELDS)]) {
     const [field, value] = [byId(name), choice[name] || (name === "split" && facts.split) || ""];
     if (field && field.value !== value && !(field === document.activeElement && history.state === name)) field.value = value;
   }

@@ -1,8 +1,10 @@
 // The problems and the strengths, under their topics.
 
 const FINDINGS_AT_FIRST = 8;
+const QUOTES_WEIGHED = 20;
 
-function findingsSection(view) {
+function findingsSection(shownView) {
+  const view = { ...shownView, quotedSentences: new Set() };
   const { problems, strengths } = view.figures;
   // One scale serves both lists, so that their bars can be compared.
   const largest = Math.max(...[...problems, ...strengths].map((finding) => finding.share));
@@ -21,7 +23,7 @@ function findingsCard(view, key, title, label, largest, remark) {
     html(
       "div",
       { class: classAt(places[0]) },
-      html("h3", {}, named(topic ?? "Other")),
+      html("h3", {}, named(topic ?? "In general")),
       html("ol", {}, places.map((at) => html("li", { class: classAt(at) }, findingItem(view, figures[key][at], label, largest)))),
     ),
   );
@@ -64,10 +66,17 @@ function findingItem(view, finding, label, largest) {
   ];
 }
 
+// A sentence that lists several findings is quoted for one of them only, if others can be had.
 function findingQuote(view, { place }) {
-  const { text, chosen } = view;
-  if (!text) return html("blockquote", { class: "aside" }, "Loading the quotes…");
+  const { text, chosen, quotedSentences } = view;
+  if (!text) return !view.textFault && html("blockquote", { class: "aside" }, "Loading the quotes…");
   const matches = matchesWhere(text, text.statements[place], (clause) => chosen.reviews[text.clauseReviews[clause]]);
-  const [clause] = bestClauses(text, matches.clauses);
-  return clause === undefined ? smallPrint("This file's sample of the text has none of them.") : quoteOf(view, clause, matches);
+  const weighed = [];
+  for (const clause of bestClauses(text, matches.clauses)) {
+    weighed.push(clause);
+    if (!quotedSentences.has(text.clauseSentences[clause]) || weighed.length === QUOTES_WEIGHED) break;
+  }
+  if (!weighed.length) return smallPrint(NONE_HELD);
+  quotedSentences.add(text.clauseSentences[weighed.at(-1)]);
+  return quoteOf(view, weighed.at(-1), matches);
 }

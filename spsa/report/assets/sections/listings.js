@@ -2,6 +2,7 @@
 
 const QUOTES_AT_FIRST = 3;
 const QUOTES_ACROSS_AT_FIRST = 6;
+const NONE_HELD = "This file's sample of the text has none of them.";
 
 const heldNote = (held, total) => held < total && ` This file's sample of the text has ${count(held)} of them.`;
 
@@ -35,7 +36,7 @@ function quoteColumns(view, result) {
     const size = plural(total, result.sampled ? "sampled review" : "review");
     return total && labelColumn(label, size, heldNote(held, total), quotesOf(view, result, clauses, true, QUOTES_AT_FIRST));
   });
-  if (!columns.some(Boolean)) return note("This file's sample of the text has none of them.");
+  if (!columns.some(Boolean)) return note(NONE_HELD);
   const overlaps = sum(result.saying) > result.reviews;
   return [
     quoteLegend(),

@@ -15,7 +15,7 @@ function changesSection(view) {
     title,
     figures.changes.length ? html("ul", { class: "changes" }, figures.changes.map((one) => changeItem(choice, one))) : note(whyNoChange(view)),
     figures.compared.length > 0 && findingsOf(view.table, PROBLEM).length > 0 && smallPrint(
-      `Compared: ${figures.compared.map((one) => stretchNames(one).reverse().join(" with ")).join("; ")}.`,
+      `Compared: ${figures.compared.map((one) => stretchNames(one).reverse().join(" against ")).join("; ")}.`,
       " A change is listed only if it is beyond chance, allowing for the number of problems and the mix of groups.",
     ),
     periods.length > 1 && html(

@@ -30,7 +30,7 @@ function topicsSection(view) {
     html("p", { class: "lead" }, "The number of reviews that mention each. One review can both complain and praise."),
     sortableTable(choice, "topics", "topics", columns, rows, complaints),
     effects.length > 0 && smallPrint(
-      "The cost is an estimate of what the complaints take from the average rating, other topics being equal. It does not prove a cause.",
+      "The cost is given for the weightiest complaints. It estimates what they take from the average rating, other topics being equal, and does not prove a cause.",
     ),
   ];
 }
@@ -41,7 +41,7 @@ const EFFECT_COLUMN = {
   key: "effect",
   title: "Estimated cost",
   kind: "number",
-  cell: (row) => (effectOf(row) ? signed(effectOf(row), 3) : "–"),
+  cell: (row) => (effectOf(row) ? signed(effectOf(row), 3) : null),
   value: effectOf,
   ascending: true,
 };
