@@ -1,21 +1,24 @@
 """`spsa analyze`, `spsa search` and the report, as whole processes and in a browser."""
 
 import csv
-import shutil
 import sys
 import tempfile
-import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlencode
 
 import numpy as np
 import typer
+from selenium.webdriver.support.wait import WebDriverWait
 
+from benchmarks.browsers import BROWSERS, is_installed, load, set_viewport, start_browser
 from benchmarks.data import PAPER_REVIEWS, DataOption, speed_reviews
 from benchmarks.measure import ProcessCost, print_table, process_cost
 
 SPSA = (sys.executable, "-m", "spsa")
 LARGE = 40_000
+FILTERS = {"traveller": 4, "channel": 3, "floor": 12}  # The number of values in each.
 QUERIES = ("renovation", "front desk", "the", "wasn't clean", "room + dirty, noise")
 
 # What someone would write without spsa: split, fit on the stars, and score with both methods.
@@ -53,8 +56,10 @@ def main(
         for n in (PAPER_REVIEWS, LARGE):
             source, out = Path(scratch, f"{n}.csv"), Path(scratch, str(n))
             write_export(source, *speed_reviews(data, n))
-            process_cost(*SPSA, "analyze", source, "--out", out)  # Compiles what is not cached.
-            ours = best(*SPSA, "analyze", source, "--out", out)
+            analyze = [*SPSA, "analyze", source, "--out", out]
+            analyze += [f"--filter-column={name}" for name in FILTERS]
+            process_cost(*analyze)  # Compiles what is not cached.
+            ours = best(*analyze)
             peer = best(sys.executable, "-c", PEER, source, runs=repeats if n < LARGE else 1)
             growth = ours.seconds / (rows[0][1] if rows else ours.seconds)
             report_mb = (out / "report.html").stat().st_size / 1e6
@@ -67,50 +72,79 @@ def main(
 
         queries = QUERIES if data else ("ba", "ba da", "fa + ga, ka")
         searches = [best(*SPSA, "search", out, query).seconds for query in queries]
-        opening, answers = time_report(out / "report.html", queries, repeats)
         print_table(
-            f"Searching {LARGE:,} reviews; the report opens in {opening:.2f} s",
-            ["query", "spsa search s", "in the report s"],
-            zip(queries, searches, answers, strict=True),
+            f"Searching {LARGE:,} reviews",
+            ["query", "spsa search s"],
+            zip(queries, searches, strict=True),
         )
+        print_report_times(out, queries, repeats)
 
 
 def write_export(path: Path, texts: list[str], stars: np.ndarray) -> None:
-    """With made-up dates and groups, so that the trend and the groups are computed too."""
+    """With made-up dates, groups and three columns to filter by, so that all is computed."""
     rng = np.random.default_rng(0)
-    dates = np.datetime64("2020-01-01") + rng.integers(0, 1800, len(texts))
-    hotels = [f"Hotel {number}" for number in rng.integers(0, 50, len(texts))]
+    dates = np.datetime64("2020-01-01") + rng.integers(0, 1800, len(texts)).astype("m8[D]")
+    made_up = {
+        name: [f"{name} {number}" for number in rng.integers(0, n_values, len(texts))]
+        for name, n_values in ({"hotel": 50} | FILTERS).items()
+    }
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["text", "rating", "date", "hotel"])
-        writer.writerows(zip(texts, stars, dates, hotels, strict=True))
+        writer.writerow(["text", "rating", "date", *made_up])
+        writer.writerows(zip(texts, stars, dates, *made_up.values(), strict=True))
 
 
-# From submitting the form until the frame with the answer has been drawn.
-_TIMED_QUERY = """async (query) => {
-    const form = document.getElementById("search-form");
-    form.elements.query.value = query;
-    const start = performance.now();
-    form.requestSubmit();
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    if (document.getElementById("results").dataset.query !== query) throw new Error("No answer.");
-    return (performance.now() - start) / 1000;
+def print_report_times(folder: Path, queries: tuple[str, ...], repeats: int) -> None:
+    filters = {f"by.{name}": f"{name} 1" for name in FILTERS}
+    views = {
+        "one filter": dict(list(filters.items())[:1]),
+        "three filters": filters,
+        "one hotel": {"by.group": "hotel 1"},
+        "a split": {"split": "2023-01-01"},
+        "no filter": {},
+        **{f"search: {query}": {"query": query} for query in queries},
+        "a filter on that search": {"query": queries[-1], "since": "2020-06-01"},
+    }
+    browsers = list(filter(is_installed, BROWSERS))
+    times = [
+        time_report(name, folder / "report.html", views.values(), repeats) for name in browsers
+    ]
+    print_table(
+        f"The report on {LARGE:,} reviews",
+        ["until it shows", *(f"{name} s" for name in browsers)],
+        zip(["the overview", "the quotes", *views], *times, strict=True),
+    )
+
+
+# Notes when the frames with the overview, and then with the quotes, have been drawn.
+_WATCH_LOADING = """() => {
+    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const until = async (selector) => {
+        while (!document.querySelector(selector)) await frame();
+        await frame();
+        return performance.now() / 1000;
+    };
+    Promise.all([until(".live"), until("[data-ready]")]).then((times) => (window.times = times));
 }"""
+# From a change of the address until the frame with the new view has been drawn.
+_TIMED_VIEW = """
+    const [address, done] = arguments, start = performance.now();
+    const stop = () => done((performance.now() - start) / 1000);
+    const drawn = () => requestAnimationFrame(() => setTimeout(stop));
+    addEventListener("popstate", drawn, { once: true });
+    location.hash = address;"""
 
 
-def time_report(report: Path, queries: tuple[str, ...], repeats: int) -> tuple[float, list[float]]:
-    """Seconds until the search is ready, and for each query in a freshly opened page."""
-    from playwright.sync_api import sync_playwright
-
-    openings, answers = [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+def time_report(browser: str, report: Path, views: Iterable[dict], repeats: int) -> list[float]:
+    """Seconds until the overview and the quotes show, and for each view in turn."""
+    addresses, runs = [f"#{urlencode(view)}" for view in views], []
+    with start_browser(browser) as driver:
+        set_viewport(driver, 1200, 900)
+        driver.script.pin(_WATCH_LOADING)
         for _ in range(repeats):
-            page = browser.new_page()
-            start = time.perf_counter()
-            page.goto(report.as_uri())
-            page.wait_for_selector("body[data-ready]")
-            openings.append(time.perf_counter() - start)
-            answers.append([page.evaluate(_TIMED_QUERY, query) for query in queries])
-            page.close()
-    return min(openings), np.min(answers, axis=0).tolist()
+            load(driver, report.as_uri())
+            loading = WebDriverWait(driver, 60).until(
+                lambda _: driver.execute_script("return window.times")
+            )
+            runs.append(loading + [driver.execute_async_script(_TIMED_VIEW, a) for a in addresses])
+    return np.min(runs, axis=0).tolist()

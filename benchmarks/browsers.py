@@ -79,3 +79,10 @@ def start_browser(browser: str, scripts: bool = True) -> WebDriver:
 def set_viewport(driver: WebDriver, width: int, height: int) -> None:
     viewport = {"width": width, "height": height}
     driver.browsing_context.set_viewport(context=driver.current_window_handle, viewport=viewport)
+
+
+def load(driver: WebDriver, url: str) -> None:
+    """Load the file anew and in full, even if the present page has the same address."""
+    for one in ("about:blank", url):
+        context = driver.current_window_handle
+        driver.browsing_context.navigate(context=context, url=one, wait="complete")

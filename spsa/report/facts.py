@@ -1,4 +1,4 @@
-"""What the page's scripts take from Python as it is: the rules' constants, and the findings' names."""
+"""What the page's scripts take from Python as it is: the rules' constants and the findings."""
 
 from typing import Any
 

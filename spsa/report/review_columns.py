@@ -1,6 +1,6 @@
 """What the page knows of every review, however many there are. reviews.js reads it back.
 
-These few bytes a review give the overview, the findings, the changes and the groups under any filter.
+These few bytes a review give the overview, findings, changes and groups under any filter.
 """
 
 from pathlib import PurePath

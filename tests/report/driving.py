@@ -9,6 +9,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.print_page_options import PrintOptions
 from selenium.webdriver.support.wait import WebDriverWait
 
+from benchmarks.browsers import load
+
 _A4_CM = (21.0, 29.7)
 
 
@@ -23,10 +25,7 @@ class Page:
         self.driver = driver
 
     def load(self, url):
-        """Leave the present page first, so that a new address always loads the file anew."""
-        for one in ("about:blank", url):
-            context = self.driver.current_window_handle
-            self.driver.browsing_context.navigate(context=context, url=one, wait="complete")
+        load(self.driver, url)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)

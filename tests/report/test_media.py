@@ -29,7 +29,7 @@ def test_it_prints_whole_and_says_what_it_shows(open_report, chain):
     assert "Show all" not in printed and "Clear filters" not in printed
 
 
-# The words of more than one line's height, outside the reviews' own text.
+# The words that are split between two lines.
 _BROKEN_WORDS = """
     const broken = [], range = document.createRange();
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
@@ -37,11 +37,16 @@ _BROKEN_WORDS = """
         for (const word of walker.currentNode.data.matchAll(/[\\p{L}\\d]+/gu)) {
             range.setStart(walker.currentNode, word.index);
             range.setEnd(walker.currentNode, word.index + word[0].length);
-            const tops = [...range.getClientRects()].filter((box) => box.width).map((box) => box.top);
+            const boxes = [...range.getClientRects()].filter((box) => box.width);
+            const tops = boxes.map((box) => box.top);
             if (Math.max(...tops) - Math.min(...tops) > 8) broken.push(word[0]);
         }
     }
     return broken;"""
+# The left and right edge of each label that shows under a chart.
+_LABEL_EDGES = """[...node.querySelectorAll('text[text-anchor=middle]')]
+    .map(label => label.getBoundingClientRect())
+    .flatMap(box => box.width ? [box.left, box.right] : [])"""
 
 
 @pytest.mark.parametrize("name", ["demo", "chain"])
@@ -54,10 +59,7 @@ def test_it_is_readable_at_320_pixels(open_report, request, name):
         page.each("details:not(.menu), .menu:last-of-type", "node.open = true")
         assert page.run("return document.documentElement.scrollWidth") <= 320
         assert page.run(_BROKEN_WORDS) == []
-        boxes = "[...node.querySelectorAll('text:not([x^=\"-\"])')].map(one => one.getBoundingClientRect())"
-        for labels in page.each(
-            ".chart", f"{boxes}.filter(box => box.width).flatMap(box => [box.left, box.right])"
-        ):
+        for labels in page.each(".chart", _LABEL_EDGES):
             assert len(labels) >= 4 and labels == sorted(labels)
     finally:
         set_viewport(page.driver, 1200, 900)

@@ -100,10 +100,8 @@ def test_the_address_holds_the_view_through_reload_and_back(open_report, chain):
     page.wait_for("document.querySelector('.options input')")
     page.click(".options [value='Solo & co']")
     page.click(".options [value='Family']")
-    page.run(
-        "const [field] = arguments; field.value = '2024-02-01'; field.dispatchEvent(new Event('change'))",
-        page.find("#since"),
-    )
+    # The keys that type a date depend on the browser and its locale.
+    page.each("#since", "(node.value = '2024-02-01', node.dispatchEvent(new Event('change')))")
     page.click("[id='sort.groups.rating']")
     page.click("nav [href='#where']")
     filters = {"traveller": ["Solo & co", "Family"]}
