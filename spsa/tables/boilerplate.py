@@ -8,7 +8,7 @@ import polars as pl
 from spsa.core.phrasing import counted
 from spsa.languages.pack import load_pack, pack_codes, words_of_all_packs
 from spsa.tables.columns import WORD
-from spsa.tables.parts import PART, bare
+from spsa.tables.parts import PART, is_listed
 from spsa.tables.table import listed
 
 _SAMPLED_REVIEWS = 2_000
@@ -53,7 +53,10 @@ def _stock_lines(cells: pl.DataFrame) -> list[str]:
     counts = counts.sort("len", "piece", descending=True)
     stock = list(words_of_all_packs("exports", "stock"))
     spelled = piece.str.to_lowercase().str.replace(r"^(…|\.\.\.) ?", "… ")
-    known = counts.filter(bare(piece).is_in(stock) | spelled.is_in(stock))
+    known = counts.filter(
+        (is_listed(counts["piece"], ("stock",)) & (piece.str.count_matches(WORD) > 1))
+        | spelled.is_in(stock)
+    )
     texts = sample["piece"].drop_nulls().unique_counts()
     if len(texts) < _MIN_LINES:
         return known["piece"].to_list()

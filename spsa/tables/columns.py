@@ -81,7 +81,7 @@ class Chooser:
             name
             for name in filter(names.is_question, self.free)
             if self._words(name) >= _PROSE_WORDS and not self._is_choice(name)
-            if not self._mostly(name, _is_value)
+            if not self._mostly(name, lambda cell: _is_value(cell) or _is_proper_name(cell))
         ]
         ranks = {
             name: (fit.exact and fit.score > 0, words >= _PROSE_WORDS, words > 0, fit)
@@ -125,17 +125,20 @@ class Chooser:
         )
 
     def title(self) -> str | None:
-        # Some exports call the product's name "title". That one comes in long runs.
-        ranks = {
-            name: (len(cells) > 0, fit)
-            for name, fit in self._fits("title").items()
-            if not len(cells := self.values(name))
-            or (
-                self._words(name)
-                and (fit.score > 2 or not self._in_runs(name))
-                and not self._mostly(name, re.compile(r"(?i)(mrs?|ms|miss|dr)\.?").fullmatch)
+        ranks = {}
+        for name, fit in self._fits("title").items():
+            cells = self.values(name)
+            # Some exports call the product's name "title", and some the writer's "Mrs".
+            named = cells.n_unique() * 10 <= len(cells) and self._mostly(name, _is_proper_name)
+            of_product = len(cells) == self.sample.height and (
+                named or cells.rle().len() * 5 <= len(cells)
             )
-        }
+            of_person = self._mostly(name, re.compile(r"(?i)(mrs?|ms|miss|dr)\.?").fullmatch)
+            # A blank column may be filled further on.
+            if not len(cells) or (
+                self._words(name) and (fit.score > 2 or not of_product) and not of_person
+            ):
+                ranks[name] = (len(cells) > 0, fit)
         return self._best("title", ranks, required=False)
 
     def rating(self) -> str | None:
@@ -299,10 +302,6 @@ class Chooser:
         return (
             len(cells) >= 20 and cells.n_unique() <= 8 and not cells.str.contains("[.!。]$").any()
         )
-
-    def _in_runs(self, name: str) -> bool:
-        cells = self.sample[name]
-        return not (cells.fill_null("") == "").any() and cells.rle().len() * 5 <= len(cells)
 
 
 def _is_proper_name(cell: str) -> bool:

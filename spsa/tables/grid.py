@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median_high
 from typing import NamedTuple
 
@@ -42,6 +43,11 @@ def find_header(rows: Sequence[Row]) -> Header:
     widths = [sum(map(bool, row)) for row in cells]
     if not any(widths):
         return Header([], len(rows), 0, True)
+    # Qualtrics has three header rows: codes, questions and settings. SurveyMonkey has two.
+    for index, (above, row) in enumerate(pairwise(cells[:3]), 2):
+        asks = any(cell.endswith("?") for cell in above) and widths[index - 2] > widths[index - 1]
+        if "".join(row).startswith('{"ImportId"') or (asks and "Open-Ended Response" in row):
+            return Header(unique_names(above), index, len(above), True)
     usual = median_high(width for width in widths if width)
     top = next(index for index, width in enumerate(widths) if width >= usual)
     known = [_count_names(row) for row in cells[: top + HEADER_ROWS]]
@@ -91,11 +97,15 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
 
 def under_header(frame: pl.DataFrame, header: Header, wanted: Sequence[str]) -> pl.DataFrame:
     """The wanted columns of numbered rows that hold the header's columns by position."""
-    filled = [pl.nth(index).str.contains(r"\S") for index in range(len(header.names))]
+    frame = frame.slice(int((frame[ROW] <= header.n_rows).sum()))
+    empty = pl.repeat(True, frame.height, eager=True)
+    for column in frame[:, : len(header.names)]:
+        if empty.any():
+            empty &= column.str.contains(r"\S").ne_missing(True)
     positions = {name: index for index, name in enumerate(header.names)}
-    return frame.filter(pl.col(ROW) > header.n_rows).select(
+    return frame.select(
         OWN_COLUMNS,
-        pl.any_horizontal(filled).ne_missing(True).alias(EMPTY),
+        empty.alias(EMPTY),
         *(pl.nth(positions[name]).alias(name) for name in wanted),
     )
 

@@ -1,5 +1,6 @@
 """JSON and JSON Lines."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -67,7 +68,7 @@ def open_json(source: Source, text: str, whole: bool) -> Table:
         source.pipe = Source(source.name, source.path).chunks()
     content = b"" if one_a_line else _load(source, is_list)
     if content:
-        values = _decode(content.decode(), source, 1)
+        values = _decode(content.decode(errors="spsa.mark"), source, 1)
         values = values[0] if is_list else rows_of(values[0]) if len(values) == 1 else values
     else:
         samples = _line_samples(source) if one_a_line else map(_varied, _list_items(source))
@@ -120,15 +121,15 @@ def _list_items(source: Source) -> Iterator[list[Any]]:
     items, n_bytes = ijson.sendable_list(), 0
     parser = ijson.items_coro(items, "item")
     try:
-        for chunk in source.text_chunks():
-            parser.send(chunk.replace(b": NaN", b": null"))  # Python writes it, but it is not JSON.
+        for chunk in codecs.iterdecode(source.text_chunks(), "utf-8", "spsa.mark"):
+            parser.send(chunk.replace(": NaN", ": null").encode())  # Python writes NaN into JSON.
             n_bytes = 0 if items else n_bytes + len(chunk)
             if n_bytes > MAX_ROW_BYTES:
                 raise _too_large(source, MAX_ROW_BYTES)
             yield items[:]
             items.clear()
         parser.close()
-    except (ijson.JSONError, UnicodeError) as error:
+    except ijson.JSONError as error:
         reason = " ".join(str(error).split())[:120]
         raise InputError(f"{source.name} is not valid JSON ({reason}).") from None
 

@@ -48,8 +48,8 @@ def _vocabulary() -> dict[str, set[str]]:
     """The letters of each entry, with the names of the lists that hold it."""
     lists: dict[str, set[str]] = defaultdict(set)
     for key in (*_ROLES, *_SIDES, *_ELSEWHERE, *_QUALIFIERS):
-        for entry in words_of_all_packs("columns", key):
-            lists[fold(entry)].add(key)
+        for entry in fold("\n".join(words_of_all_packs("columns", key))).splitlines():
+            lists[entry].add(key)
     vocabulary: dict[str, set[str]] = defaultdict(set)
     for entry, keys in lists.items():
         # "Hotel name" is left to its words, which say more than the one list that holds it.
@@ -117,7 +117,7 @@ def fit(name: str, role: str) -> Fit | None:
     rivals = {"text": {"title", "rating", "date", *_SIDES}, "rating": {"label"}}.get(role, set())
     if not is_question(name) and any(term & {"id", "name", *rivals} for term in others):
         return None
-    if (role == "title" and others) or (role != "title" and is_personal(name)):
+    if (role == "title" and others) or is_personal(name):
         return None
     about_review = len(terms) > 1 and has(name, "review")
     return Fit(not others, 2 * plain + about_review - 2 * has(name, "doubtful") - len(others))

@@ -9,13 +9,12 @@ import polars as pl
 from spsa.core.arguments import MAX_TEXT_CHARACTERS
 from spsa.core.errors import InputError
 from spsa.core.scales import Scale
-from spsa.languages.pack import words_of_all_packs
 from spsa.tables.columns import Chooser, Columns
 from spsa.tables.conventions import Conventions, FileValues, count_values, settle
 from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
-from spsa.tables.parts import PART, bare, joined, says_nothing
+from spsa.tables.parts import PART, is_listed, joined, says_nothing
 from spsa.tables.source import DAMAGE
 from spsa.tables.table import EMPTY, PROBLEM, REMARK, ROW, SAMPLE_ROWS, Cells, Table
 
@@ -78,33 +77,24 @@ class Partition:
             pl.col(self._needed()).str.strip_chars().fill_null(""),
             *(name if name in batch.columns else no.alias(name) for name, no in _NO_FAULTS.items()),
         )
-        batch, last = self._without_damage(batch), pl.col(parts[-1])
-        skipped = pl.when(pl.col(PROBLEM).is_null() & pl.col(EMPTY)).then(pl.lit(EMPTY_ROW))
-        skipped = skipped.when(pl.col(PROBLEM).is_not_null()).then(PROBLEM)  # type: ignore[assignment]
+        batch = self._without_damage(batch)
+        reasons = [pl.col(PROBLEM), pl.when(EMPTY).then(pl.lit(EMPTY_ROW))]
         if columns.rating is not None:
-            header = (pl.col(columns.rating) == columns.rating) & (last == parts[-1])
-            short = pl.when(last.str.len_bytes() < 40).then(last)
-            totals = bare(short).is_in(list(words_of_all_packs("exports", "totals")))
-            skipped = skipped.when(header).then(pl.lit("the header again"))  # type: ignore[assignment]
-            skipped = skipped.when(totals).then(pl.lit("a row of totals"))  # type: ignore[assignment]
+            last = batch[parts[-1]]
+            header = (batch[columns.rating] == columns.rating) & (last == last.name)
+            reasons.append(pl.when(header).then(pl.lit("the header again")))
+            reasons.append(pl.when(is_listed(last, ("totals",))).then(pl.lit("a row of totals")))
         roles = {role: batch[name] for role in ALL_ROLES[1:] if (name := getattr(columns, role))}
         if "date" in roles:
             roles |= {"date": without_times(roles["date"]), "written_date": roles["date"]}
-        kept = {PART + name: pl.when(pl.col(name) != "").then(pl.col(name)) for name in parts}
+        filled = {name: batch[name] != "" for name in parts}
+        n_filled = pl.sum_horizontal(filled.values())
         for name in parts if self.has_fillers else ():
-            kept[PART + name] = pl.when(~says_nothing(name, name == columns.title)).then(
-                kept[PART + name]
-            )
-        filled = [pl.col(name) != "" for name in parts]
-        tidy = batch.select(
-            row=ROW,
-            skipped=skipped,
-            remark=REMARK,
-            n_filled=pl.sum_horizontal(filled),
-            **roles,
-            **kept,
-            **{alias: pl.col(name) for alias, name in self.extras.items()},
-        )
+            filled[name] = filled[name] & ~says_nothing(batch[name], name == columns.title)
+        kept = {PART + name: pl.when(filled[name]).then(pl.col(name)) for name in parts}
+        extras = {alias: batch[name] for alias, name in self.extras.items()}
+        accounts = {"skipped": pl.coalesce(reasons), "remark": REMARK, "n_filled": n_filled}
+        tidy = batch.select(row=ROW, **accounts, **roles, **kept, **extras)
         tidy = with_text(tidy, parts)
         long = tidy.filter(pl.col("text").str.len_bytes() > MAX_TEXT_CHARACTERS)
         for row, text in long["row", "text"].rows():

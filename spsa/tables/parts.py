@@ -12,28 +12,34 @@ from spsa.tables.ratings import BLANKS
 # A batch holds each part under this prefix and its column's name; null where it says nothing.
 PART = "part:"
 _MARKS = " .,;:!?…。！-–—*_'\"()[]"
-_MAX_FILLER_BYTES = 200
 
 
-def says_nothing(name: str, is_title: bool) -> pl.Expr:
-    """Whether a cell of this column is a site's placeholder, or a writer's "nothing to say"."""
-    answer = bool(names.fit(name, "side") or names.is_question(name))
-    entries = _stock_cells("titles" if is_title else "fillers" if answer else "placeholders")
-    short = pl.when(pl.col(name).str.len_bytes() < _MAX_FILLER_BYTES).then(pl.col(name))
-    return bare(short).is_in(entries.implode()).fill_null(False)
+def says_nothing(cells: pl.Series, is_title: bool) -> pl.Series:
+    """Whether each cell is a site's placeholder, or a writer's "nothing to say"."""
+    answer = names.fit(cells.name, "side") or names.is_question(cells.name)
+    if is_title or answer:
+        return is_listed(cells, ("placeholders", "titles" if is_title else "fillers"), BLANKS)
+    # In the main text, "None" and a row of question marks are what someone wrote.
+    return is_listed(cells, ("placeholders",), ("n/a", "#n/a", "nan", "#name?"))
 
 
-def bare(texts: pl.Expr) -> pl.Expr:
-    """Texts without their case, or the punctuation around them."""
-    return texts.str.to_lowercase().str.strip_chars(_MARKS).str.replace_all("’", "'", literal=True)
+def is_listed(cells: pl.Series, keys: tuple[str, ...], more: tuple[str, ...] = ()) -> pl.Series:
+    """Whether each cell, but for its case and punctuation, is in one of these [exports] lists."""
+    entries = _entries(keys, more)
+    longest = max(entries.str.len_bytes()) + 4
+    short = cells.filter(cells.str.len_bytes() <= longest)
+    return cells.is_in(short.filter(_bare(short).is_in(entries.implode())).implode())
 
 
 @cache
-def _stock_cells(key: str) -> pl.Series:
-    entries = words_of_all_packs("exports", key) | words_of_all_packs("exports", "placeholders")
-    # In the main text, "None" and a row of question marks are what someone wrote.
-    blanks = ("n/a", "#n/a", "nan", "#name?") if key == "placeholders" else BLANKS
-    return pl.select(bare(pl.lit(pl.Series([*entries, *blanks])))).to_series()
+def _entries(keys: tuple[str, ...], more: tuple[str, ...]) -> pl.Series:
+    return _bare(
+        pl.Series([*more, *(w for key in keys for w in words_of_all_packs("exports", key))])
+    )
+
+
+def _bare(texts: pl.Series) -> pl.Series:
+    return texts.str.to_lowercase().str.strip_chars(_MARKS).str.replace_all("’", "'", literal=True)
 
 
 def joined(columns: Sequence[str]) -> pl.Expr:

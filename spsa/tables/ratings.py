@@ -16,7 +16,7 @@ _USUAL_TOPS = (4, 5, 6, 7, 10, 20, 100)
 def is_blank(cell: str) -> bool:
     if cell.strip().lower() in BLANKS or cell.startswith(("#DIV/", "#VALUE!", "#REF!")):
         return True
-    return letters_of(cell[:60]) in export_words("unrated")
+    return cell[:1].isalpha() and letters_of(cell[:60]) in export_words("unrated")
 
 
 @lru_cache(4096)
@@ -47,9 +47,7 @@ def parse_rating(cell: str) -> Rating | None:
 
 
 def _rating_in_words(text: str) -> Rating | None:
-    word = {"👍": "yes", "👎": "no"}.get(text) or letters_of(text)
-    if re.search(r"\d", text):
-        return None
+    word = {"👍": "yes", "👎": "no"}.get(text) or re.sub(r"[^\d]", "", text) or letters_of(text)
     if (yes := export_words("no", "yes").get(word)) is not None:
         return Rating(yes, 1)
     level = export_words("one", "two", "three", "four", "five").get(word)

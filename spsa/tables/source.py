@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from spsa.core.errors import InputError
 
 BLOCK_BYTES = 2 << 20
@@ -65,14 +67,14 @@ class Source:
         return content.getvalue()
 
     def text_chunks(self) -> Iterator[bytes]:
-        """The text as UTF-8 without a byte-order mark."""
+        """The text as UTF-8 without a byte-order mark. A UTF-8 file is not checked yet."""
         decoder = None
         for index, chunk in enumerate(self.chunks()):
             # ASCII says nothing about the encoding, so the choice waits for other bytes.
             if self.encoding is None and not (chunk.isascii() and b"\0" not in chunk):
                 self.encoding = _detect_encoding(chunk, self.name)
-            if self.encoding is not None:
-                decoder = decoder or codecs.getincrementaldecoder(self.encoding)("spsa.mark")
+            if self.encoding not in (None, "utf-8"):
+                decoder = decoder or codecs.getincrementaldecoder(str(self.encoding))("spsa.mark")
                 chunk = decoder.decode(chunk).encode()
             yield chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
         if decoder and (cut_off := decoder.decode(b"", final=True)):
@@ -87,12 +89,12 @@ class Source:
             if chunk[-MAX_BLANK_LINES:].isspace() and len(chunk) >= MAX_BLANK_LINES:
                 raise InputError(f"{self.name} is past the limit of 1 MB of blank lines in a row.")
             if end:
-                yield _unix_lines(rest + memoryview(chunk)[:end])
+                yield _clean_lines(rest + memoryview(chunk)[:end])
             rest = chunk[end:] if end else rest + chunk
             if len(rest) > MAX_ROW_BYTES:
                 raise InputError(f"{self.name} has a line past the limit of 32 MB.")
         if rest:
-            yield _unix_lines(rest + b"\n")
+            yield _clean_lines(rest + b"\n")
 
 
 def find_sources(path: str | os.PathLike[str], encoding: str | None = None) -> list[Source]:
@@ -141,7 +143,11 @@ def _unpacked(file: Any, name: str) -> Iterator[bytes]:
         raise InputError(f"{name} is a truncated or damaged gzip file.") from None
 
 
-def _unix_lines(block: bytes) -> bytes:
+def _clean_lines(block: bytes) -> bytes:
+    try:
+        pl.Series([block]).cast(pl.String)  # Far quicker than Python at checking UTF-8.
+    except pl.exceptions.PolarsError:
+        block = block.decode(errors="spsa.mark").encode()
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 

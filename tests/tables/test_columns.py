@@ -115,6 +115,12 @@ def chosen(header, **choices):
             "Timestamp:D,What did you like?:T,What could we improve?:P,How would you rate us?:R",
             "What did you like?+What could we improve?,,How would you rate us?,Timestamp,",
         ),
+        ("review_text:T,author_title:U,raw_review_text:P,firm:G", "review_text,,,,firm"),
+        ("Likes:T,Dislikes:P,Overall_rating:R", "Likes+Dislikes,,Overall_rating,,"),
+        (
+            "Why did you say so?:T,Anything else?:P,What is your name?:U",
+            "Why did you say so?+Anything else?,,,,",
+        ),
         ("text:T,pros:H,cons:H,likes:N", "text+pros+cons,,,,"),
         ("text:T,rating:R,customer_company:G,user_location:G,country:G", "text,,rating,,"),
         ("^text.*$:T,*:R", "(^text.*$),,,,"),
@@ -124,6 +130,37 @@ def chosen(header, **choices):
 def test_columns_of_real_exports(header, expected):
     text, *others = expected.split(",")
     assert chosen(header) == Columns(tuple(text.split("+")), *(name or None for name in others))
+
+
+@pytest.mark.parametrize(
+    ("name", "side"),
+    [
+        ("What do you like best about it?", 1),
+        ("What did you like least?", -1),
+        ("What did you like or dislike?", 0),
+        ("Was hat Ihnen nicht so gut gefallen?", -1),
+        ("Qu'avez-vous le plus aimé ?", 1),
+        ("Недостатки", -1),
+        ("장점", 1),
+    ],
+)
+def test_the_side_that_a_column_asks_about(name, side):
+    assert set(read_reviews(frame(f"{name}:T")).parts["side"]) == {side}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        'Q1,Q2\nHow satisfied are you?,Any comments?\n"{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"',
+        "How satisfied are you?,Any comments?,ID\nResponse,Open-Ended Response,",
+    ],
+)
+def test_a_survey_tools_header_of_several_rows(read, header):
+    found = read(header + "\nVery satisfied,We liked the soup.\nDissatisfied,The soup was cold.\n")
+    assert (found.texts, found.ratings.tolist()) == (
+        ["We liked the soup.", "The soup was cold."],
+        [5, 2],
+    )
 
 
 def test_the_choice_is_printed():
