@@ -75,7 +75,7 @@ def command(
 
         with connect(scheduler, jobs) as client:
             found = cluster_partitions(client, reviews, choices, ROLES)
-            rated = read_on_workers(client, found)
+            rated = read_on_workers(client, found, choices)
             say(f"The workers read {rated.count:,} reviews with text.")
             say("\n".join(f"  {line}" for line in describe_partitions(found, ROLES)))
             model = train(settings, sentences, codes, rated)

@@ -10,11 +10,13 @@ import polars as pl
 
 from spsa.core.dask_shards import ClusterShards, place
 from spsa.core.errors import InputError
+from spsa.core.scales import Scale
 from spsa.results.predictions import Tally, output_columns, rows_to_score, score_batch
 from spsa.sentiment.dask_reviews import ClusterReviews
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.parts import sided_parts
 from spsa.sentiment.reviews import Reviews
+from spsa.tables.duplicates import find_originals
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import encode
 from spsa.tables.partitions import Partition, common_scale, partitions
@@ -42,9 +44,12 @@ def cluster_partitions(
     return found
 
 
-def read_on_workers(client: Any, found: Sequence[Partition]) -> ClusterReviews:
+def read_on_workers(
+    client: Any, found: Sequence[Partition], choices: ReadOptions
+) -> ClusterReviews:
     scale = common_scale(found)
-    return ClusterReviews(client, _placed(client, found).map(_read, scale).futures, scale)
+    shards = _placed(client, found).map(_read, scale, choices.keep_duplicates)
+    return ClusterReviews(client, shards.futures, scale)
 
 
 def score_on_workers(
@@ -86,8 +91,9 @@ def _check_sizes(found: Sequence[Partition]) -> None:
             )
 
 
-def _read(partition: Partition, scale: tuple[float, float] | None) -> Reviews:
+def _read(partition: Partition, scale: Scale | None, keep_duplicates: bool) -> Reviews:
     rows = partition.read().filter(pl.col("skipped").is_null())
+    rows = rows if keep_duplicates else rows.filter(find_originals(rows).is_null())
     reviews = Reviews(rows["text"], rows.get_column("rating", default=None), scale=scale)
     reviews.parts = sided_parts(part_spans(rows, partition.columns.parts))
     return reviews

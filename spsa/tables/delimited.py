@@ -33,15 +33,12 @@ class Lines(NamedTuple):
     def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         row = 1
         for block in self.source.blocks():
-            lines = split_lines(block).to_frame()
+            whole = pl.Series("text", [block[:-1]]).cast(pl.String)
+            lines = whole.str.split("\n").explode().to_frame()
             yield with_row_numbers(lines, row).with_columns(
                 (~pl.col("text").str.contains(r"\S")).alias(EMPTY)
             )
             row += lines.height
-
-
-def split_lines(block: bytes) -> pl.Series:
-    return pl.Series("text", [block[:-1]]).cast(pl.String).str.split("\n").explode()
 
 
 class Delimited(NamedTuple):

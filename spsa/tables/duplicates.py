@@ -12,6 +12,11 @@ _WORDS_ON_ONE_DAY = 4
 _MAX_TEXTS_OF_AUTHOR = 10  # A name with more different texts is shared, as "Anonymous" is.
 # In a file of fewer different rows, short stock answers may all repeat equally often by chance.
 _MANY_ROWS = 30
+# What shows which review a row is, besides its text. An export may have none of it.
+EVIDENCE = dict.fromkeys(["group", "id", "author", "written_date"], pl.String) | {
+    "rating": pl.Float64,
+    "date": pl.Date,
+}
 _ALIKE = ["words", "rating", "written_date", "author"]
 _POSITION = pl.col("position")
 
@@ -19,16 +24,18 @@ _POSITION = pl.col("position")
 def find_originals(reviews: pl.DataFrame) -> pl.Series:
     """For each duplicate, the position of the first row that is the same review; else null."""
     first = np.arange(reviews.height)
-    hashed = reviews.with_columns(position=first, words=pl.col("text").hash())
+    hashed = pl.concat([pl.DataFrame(schema=EVIDENCE), reviews], how="diagonal").with_columns(
+        pl.col("id", "author").replace("", None), position=first, words=pl.col("text").hash()
+    )
     twins = hashed.filter(pl.col("words").is_duplicated()).with_columns(
         content=pl.struct(*_ALIKE, "group").hash(),
         n_words=pl.col("text").str.head(200).str.count_matches(WORD),
     )
-    if twins.height == reviews.height:
+    if twins.height == reviews.height > 0:
         first = _copies_of_whole_export(twins).to_numpy(writable=True)
     # The other rules see the export as it was before any copying, so they find the same in both.
     left = np.flatnonzero(first == np.arange(len(first)))
-    twins = twins.filter(twins["position"].is_in(left))
+    twins = twins.filter((first == np.arange(len(first)))[twins["position"]])
     twins = twins.with_columns(position=np.searchsorted(left, twins["position"]))
     among_left, contents = np.arange(len(left)), np.arange(len(left), dtype=np.uint64)
     among_left[twins["position"]] = twins.select(_first_by_evidence()).to_series()

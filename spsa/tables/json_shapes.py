@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -18,9 +19,9 @@ Keys = tuple[Any, ...]
 
 
 def rows_of(document: Any) -> list[Any]:
-    """The rows of a document that is one object: pandas' layouts, or reviews keyed by their id."""
+    """The rows of a document: a list, one of pandas' layouts, or reviews keyed by their id."""
     if not isinstance(document, dict) or not document:
-        return [document]
+        return document if isinstance(document, list) else [document]
     header, data = document.get("columns"), document.get("data")
     if isinstance(header, list) and isinstance(data, list) and all(type(r) is list for r in data):
         return [dict(zip(map(str, header), row, strict=False)) for row in data]
@@ -35,7 +36,7 @@ def rows_of(document: Any) -> list[Any]:
         if not all(str(key).isdigit() for key in inner):
             return values
         return [dict(zip(document, (v.get(key) for v in values), strict=True)) for key in inner]
-    if all(isinstance(value, str) and re.fullmatch(r"[-+.\deE]+", value) for value in values):
+    if all(re.fullmatch(r"[-+.\deE]+", str(value)) for value in values):
         return [{"word": word, "score": score} for word, score in document.items()]
     return [document]
 
@@ -67,9 +68,10 @@ def find_route(values: list[Any]) -> tuple[Keys, ...]:
             (role, names.fit(key, role)) for role in ("text", "rating", "title") for key in keys
         ]
         roles = {role for role, fit in fits if fit and fit.exact and fit.score >= (role == "text")}
-        called_reviews = "text" in roles and bool(route) and names.has(route[-1][-1], "review")
+        called_reviews = bool(route) and names.has(route[-1][-1], "review")
+        plainly = "text" in roles and (called_reviews or "rating" in roles)
         likeness = len(roles) + ("text" in roles)
-        rank = (called_reviews, bool(roles) and len(items) > 1, likeness, -len(route) * bool(roles))
+        rank = (plainly, bool(roles) and len(items) > 1, likeness, -len(route) * bool(roles))
         yield (*rank, len(items)), route
         for path, inner in _routes(items[:SAMPLE_ROWS]).items():
             yield from candidates(inner, (*route, path))
@@ -110,11 +112,17 @@ def find_keys(records: list[dict[Any, Any]]) -> dict[str, Keys]:
 
 
 def cells_of(records: list[dict[Any, Any]], keys: dict[str, Keys]) -> pl.DataFrame:
-    columns = [
-        strings(name, [v if type(v) is str else _as_text(v) for v in _under(records, path)])
-        for name, path in keys.items()
-    ]
-    return pl.DataFrame(columns)
+    return pl.DataFrame([_column(name, _under(records, path)) for name, path in keys.items()])
+
+
+def _column(name: str, values: list[Any]) -> pl.Series:
+    if (types := set(map(type, values)) - {type(None)}) in ({int}, {float}, {bool}):
+        with suppress(OverflowError, TypeError):
+            return pl.Series(name, values).cast(pl.String)
+    plain = types <= {str}
+    return strings(
+        name, values if plain else [v if type(v) is str else _as_text(v) for v in values]
+    )
 
 
 def _under(values: list[Any], path: Keys) -> list[Any]:

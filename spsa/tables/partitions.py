@@ -83,7 +83,11 @@ class Partition:
             last = batch[parts[-1]]
             header = (batch[columns.rating] == columns.rating) & (last == last.name)
             reasons.append(pl.when(header).then(pl.lit("the header again")))
-            reasons.append(pl.when(is_listed(last, ("totals",))).then(pl.lit("a row of totals")))
+            # "Average" beside a single digit is a review, except in a table's last row.
+            odd = (pl.col(columns.rating).str.len_bytes() != 1) | (pl.col(ROW) == pl.max(ROW))
+            alone = pl.all_horizontal(True, *(batch[name] == "" for name in parts[:-1]))
+            totals = alone & odd & is_listed(last, ("totals",))
+            reasons.append(pl.when(totals).then(pl.lit("a row of totals")))
         roles = {role: batch[name] for role in ALL_ROLES[1:] if (name := getattr(columns, role))}
         if "date" in roles:
             roles |= {"date": without_times(roles["date"]), "written_date": roles["date"]}
@@ -93,7 +97,11 @@ class Partition:
             filled[name] = filled[name] & ~says_nothing(batch[name], name == columns.title)
         kept = {PART + name: pl.when(filled[name]).then(pl.col(name)) for name in parts}
         extras = {alias: batch[name] for alias, name in self.extras.items()}
-        accounts = {"skipped": pl.coalesce(reasons), "remark": REMARK, "n_filled": n_filled}
+        accounts: dict[str, Any] = {
+            "skipped": pl.coalesce(reasons),
+            "remark": REMARK,
+            "n_filled": n_filled,
+        }
         tidy = batch.select(row=ROW, **accounts, **roles, **kept, **extras)
         tidy = with_text(tidy, parts)
         long = tidy.filter(pl.col("text").str.len_bytes() > MAX_TEXT_CHARACTERS)
@@ -107,9 +115,7 @@ class Partition:
 
     def _without_damage(self, batch: pl.DataFrame) -> pl.DataFrame:
         cells = pl.col(self._needed())
-        damaged = batch.select(
-            pl.any_horizontal(cells.str.contains(DAMAGE, literal=True))
-        ).to_series()
+        damaged = batch.select(pl.any_horizontal(cells.str.contains(DAMAGE))).to_series()
         if not damaged.any():
             return batch
         if not self.encoding_given:
@@ -163,7 +169,11 @@ def find_partitions(
         chooser = Chooser(table)
         kept = {f"kept {i}": name for i, name in enumerate(dict.fromkeys(map(chooser.find, keep)))}
         columns = chooser.choose(choices, roles)
-        chosen[header] = columns, kept | (chooser.identity() if whole else {}), chooser.notes
+        chosen[header] = (
+            columns,
+            kept | (chooser.identity() if whole or "rating" in roles else {}),
+            chooser.notes,
+        )
     given = choices.encoding is not None
     return [
         Partition(

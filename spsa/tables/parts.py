@@ -26,8 +26,8 @@ def says_nothing(cells: pl.Series, is_title: bool) -> pl.Series:
 def is_listed(cells: pl.Series, keys: tuple[str, ...], more: tuple[str, ...] = ()) -> pl.Series:
     """Whether each cell, but for its case and punctuation, is in one of these [exports] lists."""
     entries = _entries(keys, more)
-    longest = max(entries.str.len_bytes()) + 4
-    short = cells.filter(cells.str.len_bytes() <= longest)
+    longest = max(entries.str.len_chars()) + 4
+    short = cells.filter(cells.str.len_chars() <= longest)
     return cells.is_in(short.filter(_bare(short).is_in(entries.implode())).implode())
 
 

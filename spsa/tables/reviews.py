@@ -17,7 +17,7 @@ from spsa.core.scales import Scale, scale_text
 from spsa.tables.boilerplate import without_boilerplate
 from spsa.tables.columns import Columns
 from spsa.tables.conventions import count_values
-from spsa.tables.duplicates import find_originals
+from spsa.tables.duplicates import EVIDENCE, find_originals
 from spsa.tables.options import ALL_ROLES, ReadOptions
 from spsa.tables.partitions import (
     EMPTY_ROW,
@@ -29,9 +29,6 @@ from spsa.tables.partitions import (
 )
 from spsa.tables.parts import PART, part_spans
 
-_OPTIONAL = {"rating": pl.Float64, "date": pl.Date} | dict.fromkeys(
-    ["group", "id", "author", "written_date"], pl.String
-)
 _MAX_NOTES = 12
 
 
@@ -163,13 +160,13 @@ def read_reviews(
     unparsed = [partition.read_unparsed() for partition in found]
     pairs = list(zip(found, unparsed, strict=True))
     found, notes = settled(found, [count_values(p.file, p.columns, [u]) for p, u in pairs], choices)
-    if not any(frame["skipped"].has_nulls() for frame in unparsed):
-        raise InputError(_why_nothing(sources, found, unparsed))
+    if not any(frame.height for frame in unparsed):
+        raise InputError(_no_rows(sources))
     frames = [
         partition.conventions.apply(cells).with_columns(file=pl.lit(partition.file))
         for partition, cells in zip(found, unparsed, strict=True)
     ]
-    rows = pl.concat([pl.DataFrame(schema=_OPTIONAL), *frames], how="diagonal")
+    rows = pl.concat([pl.DataFrame(schema=EVIDENCE), *frames], how="diagonal")
     titles_first = [p.columns.title for p in found] + [n for p in found for n in p.columns.text]
     parts = [name for name in dict.fromkeys(titles_first) if name]
     n_kept = pl.sum_horizontal(pl.col(PART + name).is_not_null() for name in parts)
@@ -178,13 +175,17 @@ def read_reviews(
     rows, stock_notes = without_boilerplate(rows, parts)
     rows = with_text(rows, parts) if stock_notes else rows
     used = rows.filter(pl.col("skipped").is_null())
-    if used.is_empty():
-        raise InputError(_why_nothing(sources, found[:1], [rows]))
-    used = _one_spelling(used.with_columns(pl.col("group", "id", "author").replace("", None)))
     skipped = rows.filter(pl.col("skipped") != EMPTY_ROW).select("file", "row", "skipped")
-    notes += stock_notes + _by_reason(
-        used.drop_nulls("remark")["file", "row", "remark"].rows(), found[0].file
-    )
+    if used.is_empty():
+        for file, row, reason in skipped.head(1).rows():
+            raise InputError(
+                f"{file} has no usable row in the column {parts[-1]!r} (row {row}: {reason})."
+                " If the text is elsewhere, give --text-column."
+            )
+        raise InputError(_no_rows(sources))
+    used = _one_spelling(used.with_columns(pl.col("group", "id").replace("", None)))
+    mended = used["file", "row", "remark"].drop_nulls().rows()
+    notes += stock_notes + _by_reason(mended, found[0].file)
     if n_empty := rows.height - used.height - skipped.height:
         notes.append(f"{counted(n_empty, 'empty row')} not counted")
     if 0 < (n_unrated := used["rating"].null_count()) < used.height:
@@ -244,6 +245,7 @@ def _one_spelling(frame: pl.DataFrame) -> pl.DataFrame:
     """Groups that differ only in case, spacing or Unicode form get their commonest spelling."""
     spellings = frame.drop_nulls("group").group_by("group", maintain_order=True).len()
     key = pl.col("group").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    key = key.str.strip_chars_end(".")
     # Ids are not words: in them, case can be all that differs.
     key = pl.when(pl.col("group").str.contains(r"^[\w-]*\d[\w-]*$")).then("group").otherwise(key)
     usual = pl.col("group").get(pl.col("len").arg_max()).over(key)
@@ -251,13 +253,7 @@ def _one_spelling(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.col("group").replace(changed["group"], changed["usual"]))
 
 
-def _why_nothing(sources: Any, found: list[Partition], frames: list[pl.DataFrame]) -> str:
-    for partition, frame in zip(found, frames, strict=True):
-        for row, reason in frame.filter(pl.col("skipped") != EMPTY_ROW)["row", "skipped"].rows():
-            return (
-                f"{partition.file} has no usable row in the column {partition.columns.text[0]!r}"
-                f" (row {row}: {reason}). If the text is elsewhere, give --text-column."
-            )
+def _no_rows(sources: Any) -> str:
     items = sources if isinstance(sources, list | tuple) else [sources]
     given = ", ".join("the data frame" if hasattr(i, "columns") else str(i) for i in items[:5])
     return f"There are no rows in {'standard input' if given == '-' else given}."

@@ -151,7 +151,7 @@ def test_the_side_that_a_column_asks_about(name, side):
 @pytest.mark.parametrize(
     "header",
     [
-        'Q1,Q2\nHow satisfied are you?,Any comments?\n"{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"',
+        'Q1,Q2\nHow satisfied are you?,Any comments?\n"{""ImportId"":1}","{""ImportId"":2}"',
         "How satisfied are you?,Any comments?,ID\nResponse,Open-Ended Response,",
     ],
 )

@@ -123,6 +123,10 @@ def test_a_row_with_too_many_cells_is_skipped_and_not_misread(read):
     assert "more cells than the 2 columns" in found.describe()
 
 
+def test_a_review_may_say_average(read):
+    assert read("text,rating\nAverage,3\nBad,1\nAverage,2.0\n").texts == ["Average", "Bad"]
+
+
 def test_repeated_headers_and_totals_are_not_reviews(read):
     found = read("text,rating\nGood,5\ntext,rating\nBad,4\nTotal,9\n")
     assert (found.texts, found.scale) == (["Good", "Bad"], (1, 5))

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spsa.core.errors import InputError
-from spsa.tables import frames, source, workbook
+from spsa.tables import frames, json_records, source, workbook
 from spsa.tables.options import ReadOptions
 from spsa.tables.partitions import partitions
 from spsa.tables.reviews import read_reviews
@@ -158,8 +158,11 @@ def test_json_survives_any_block_size(tmp_path_factory, texts, indent, block, wr
     path = tmp_path_factory.getbasetemp() / "any.json"
     document = {"reviews": records} if wrapped else records
     path.write_text(json.dumps(document, indent=indent, ensure_ascii=bool(indent)), "utf-8")
-    with mock.patch.object(source, "BLOCK_BYTES", block):
-        assert read_reviews(path).texts == texts
+    with (
+        mock.patch.object(source, "BLOCK_BYTES", block),
+        mock.patch.object(json_records, "MAX_LOADED_LIST_BYTES", 300),
+    ):
+        assert read_reviews(path).texts == partitions(path)[0].read()["text"].to_list() == texts
 
 
 def book(path, **sheets):
