@@ -74,7 +74,7 @@ class Chooser:
             name: fit
             for name, fit in self._fits("side").items()
             if self._words(name) >= (1 if fit.exact else 2) or not len(self.values(name))
-            if not self._mostly(name, _is_value) and not self._is_choice(name)
+            if not self._mostly(name, _is_value) and (fit.exact or not self._is_choice(name))
         }
         sides = sides if any(self._words(name) >= 1.5 for name in sides) else {}
         answers = [
@@ -129,15 +129,12 @@ class Chooser:
         for name, fit in self._fits("title").items():
             cells = self.values(name)
             # Some exports call the product's name "title", and some the writer's "Mrs".
-            named = cells.n_unique() * 10 <= len(cells) and self._mostly(name, _is_proper_name)
-            of_product = len(cells) == self.sample.height and (
-                named or cells.rle().len() * 5 <= len(cells)
-            )
+            few = cells.n_unique() * 10 <= len(cells) == self.sample.height
+            in_runs = cells.rle().len() * 5 <= len(cells) == self.sample.height
+            of_product = in_runs or (few and self._mostly(name, _is_proper_name))
             of_person = self._mostly(name, re.compile(r"(?i)(mrs?|ms|miss|dr)\.?").fullmatch)
-            # A blank column may be filled further on.
-            if not len(cells) or (
-                self._words(name) and (fit.score > 2 or not of_product) and not of_person
-            ):
+            own = self._words(name) and not of_person and (fit.score > 2 or not of_product)
+            if own or not len(cells):  # A blank column may be filled further on.
                 ranks[name] = (len(cells) > 0, fit)
         return self._best("title", ranks, required=False)
 
@@ -159,9 +156,8 @@ class Chooser:
                 graded = not self._mostly(name, lambda cell: parse_rating(cell) in ((0, 1), (1, 1)))
                 advice = names.has(name, "recommended")
                 ranks[name] = (rated, graded, fit.exact, not scope, not advice, fit.score)
-        return self._best(
-            "rating", ranks or dict.fromkeys(filter(self._looks_rated, self.free), ())
-        )
+        ranks = ranks or dict.fromkeys(filter(self._looks_rated, self.free), ())
+        return self._best("rating", ranks)
 
     def _shared_by(self, name: str) -> tuple[str | None, int]:
         """Which rows always share a value, as a hotel's share its average, and how many agree."""
@@ -169,11 +165,8 @@ class Chooser:
         if rows.height > 1 and rows[name].n_unique() == 1:
             return "all rows", rows.n_unique(self.texts) - 1
         for group in self._fits("group"):
-            if (
-                rows.n_unique([group, name])
-                == (n_groups := rows[group].n_unique())
-                < rows.height - 1
-            ):
+            n_groups = rows[group].n_unique()
+            if rows.n_unique([group, name]) == n_groups < rows.height - 1:
                 n_alike = rows.n_unique([group, *self.texts]) - n_groups
                 return f"all reviews of one {group!r}", n_alike
         return None, 0
@@ -200,13 +193,8 @@ class Chooser:
         }
         for name, fit in fits.items():
             if not ranks and fit >= (True, 1) and len(self.values(name)):
-                moment = self._is_one_moment(name)
-                why = (
-                    "holds only the time of the export"
-                    if moment
-                    else "does not hold calendar dates"
-                )
-                self.notes.append(f"{name!r} {why}, so it is not used")
+                why = "holds only the time of the export" * self._is_one_moment(name)
+                self.notes.append(f"{name!r} {why or 'does not hold calendar dates'}; not used")
         return self._best("date", ranks, required=False)
 
     def _holds_dates(self, name: str) -> bool:
@@ -223,18 +211,14 @@ class Chooser:
 
     def group(self) -> str | None:
         anonymous = not any(map(names.is_personal, self.sample.columns))
-        ranks = {
-            name: fit
-            for name, fit in self._fits("group").items()
-            if len(cells := self.values(name))
+        ranks = {}
+        for name, fit in self._fits("group").items():
+            cells = self.values(name)
             # On review sites a bare "location" is where the reviewer lives, or a rating of it.
-            if not all("doubtful" in term for term in names.terms_of(name))
-            or (
-                cells.n_unique() * 10 <= len(cells)
-                and anonymous
-                and not self._mostly(name, _is_value)
-            )
-        }
+            doubtful = all("doubtful" in term for term in names.terms_of(name))
+            places = cells.n_unique() * 10 <= len(cells) and not self._mostly(name, _is_value)
+            if len(cells) and (not doubtful or (places and anonymous)):
+                ranks[name] = fit
         return self._best("group", ranks, required=False)
 
     def identity(self) -> dict[str, str]:
@@ -299,9 +283,8 @@ class Chooser:
     def _is_choice(self, name: str) -> bool:
         """Whether the cells were ticked from a few options, and not written."""
         cells = self.values(name)
-        return (
-            len(cells) >= 20 and cells.n_unique() <= 8 and not cells.str.contains("[.!。]$").any()
-        )
+        sentences = cells.str.contains("[.!。]$").any()
+        return len(cells) >= 20 and cells.n_unique() <= 8 and not sentences
 
 
 def _is_proper_name(cell: str) -> bool:
@@ -316,4 +299,6 @@ def _is_small_rating(cell: str) -> bool:
 
 def _is_value(cell: str) -> bool:
     """Whether a cell is a number, a rating or a date rather than words."""
-    return bool(re.fullmatch(r"[\d\s.,:/TZ+-]+", cell) or parse_rating(cell))
+    rating = parse_rating(cell)
+    in_words = rating and rating.out_of == 5 and cell.replace(" ", "").isalpha()  # "Excellent"
+    return bool(re.fullmatch(r"[\d\s.,:/TZ+-]+", cell) or (rating and not in_words))

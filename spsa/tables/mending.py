@@ -52,18 +52,14 @@ def read_irregular(
                 cells[width - 1 :] = [separator.join(spaced[width - 1 :]).rstrip(separator)]
                 remarks[index] = "cells past the last column were read as part of the text"
             elif any(map(str.strip, cells[width:])):
-                problems[index] = (
-                    f"more cells than the {width} columns; is a {separator!r} not in quotes?"
-                )
+                problems[index] = f"more cells than columns; is a {separator!r} not in quotes?"
         elif len(cells) < width and any(map(str.strip, cells)):
             if rows and _continues(rows[latest], cells, texts, index - latest):
                 rows[latest][-1:] = [f"{rows[latest][-1]}\n{cells[0]}", *cells[1:]]
                 remarks[latest] = "a line break outside quotes was read as part of the text"
                 cells, problems[index] = [], "the rest of the row above"
             else:
-                remarks[index] = (
-                    f"fewer cells than the {width} columns; the last are taken as blank"
-                )
+                remarks[index] = "fewer cells than columns; the last are taken as blank"
         latest = index if any(cells) else latest
         rows.append(cells)
         done += n_lines
@@ -77,6 +73,8 @@ def read_irregular(
 
 def _next_row(lines: list[str], at: int, separator: str, width: int) -> tuple[Any, int]:
     """A row's cells, or None if its quotes are astray, and how many lines were read for it."""
+    if '"' not in lines[at]:
+        return lines[at][:-1].split(separator), 1
     for escape in (None, "\\") if '\\"' in lines[at] else (None,):
         rest = map(lines.__getitem__, range(at, len(lines)))
         reader = csv.reader(
@@ -84,9 +82,8 @@ def _next_row(lines: list[str], at: int, separator: str, width: int) -> tuple[An
         )
         with suppress(csv.Error):
             cells = next(reader)
-            if reader.line_num > 1 and _are_rows(
-                lines[at : at + reader.line_num], separator, width
-            ):
+            spanned = lines[at : at + reader.line_num]
+            if len(spanned) > 1 and _are_rows(spanned, separator, width):
                 return None, 0
             if len(cells) == width or escape or '\\"' not in lines[at]:
                 return cells, reader.line_num
@@ -105,9 +102,7 @@ def _rejoined(cells: list[str], separator: str, width: int) -> list[str]:
     """A separator that a space follows is prose, if joining all such leaves just enough cells."""
     joined = cells[:1]
     for cell in cells[1:]:
-        joined[-1:] = (
-            [joined[-1] + separator + cell] if re.match(r" \S", cell) else [joined[-1], cell]
-        )
+        joined.append(joined.pop() + separator + cell if re.match(r" \S", cell) else cell)
     return joined if len(joined) == width else cells
 
 

@@ -159,8 +159,14 @@ def _detect_encoding(chunk: bytes, name: str) -> str:
         return "utf-8"
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(chunk, encoding_era=era, max_bytes=len(chunk), prefer_superset=True)
+    found = chardet.detect(
+        chunk,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+        # Of the Mac code pages only Roman is still met; the others win over Windows-1252 by chance.
+        exclude_encodings=["mac_latin2", "mac_iceland", "mac_turkish", "mac_greek", "mac_cyrillic"],
+        max_bytes=len(chunk),
+        prefer_superset=True,
+    )
     if found["encoding"] is None:
         raise InputError(f"{name} is not a table or text.")
     return codecs.lookup(found["encoding"]).name

@@ -163,6 +163,14 @@ def test_a_survey_tools_header_of_several_rows(read, header):
     )
 
 
+def test_pros_and_cons_may_repeat_but_ticked_options_are_no_text(read):
+    found = read(
+        "pros,cons,Who did you travel with today?\n"
+        + "Good pay,Long hours,With my own family\n" * 30
+    )
+    assert found.columns.text == ("pros", "cons")
+
+
 def test_the_choice_is_printed():
     described = read_reviews(frame("review:T,reply:P,rating:R")).describe()
     assert "text: 'review', rating: 'rating' (1 to 5), date: none, group: none" in described

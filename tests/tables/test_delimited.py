@@ -120,7 +120,18 @@ def test_a_row_with_too_many_cells_is_skipped_and_not_misread(read):
     found = read("text,rating\nGood,5\nNice,but 2,4\nBad,1\n")
     assert (found.texts, found.rows_read) == (["Good", "Bad"], 3)
     assert found.skipped[0].row == 3
-    assert "more cells than the 2 columns" in found.describe()
+    assert "more cells than columns" in found.describe()
+
+
+def test_short_rows_are_not_taken_for_broken_ones(read):
+    found = read(
+        "hotel,review,rating\nSea View,A lovely stay.\nOld Mill,Awful.\nInn,Fine.,3\nBy Ann\n"
+    )
+    assert (found.texts, found.groups) == (
+        ["A lovely stay.", "Awful.", "Fine."],
+        ["Sea View", "Old Mill", "Inn"],
+    )
+    assert "(2, 3): fewer cells" in found.describe()
 
 
 def test_a_review_may_say_average(read):
