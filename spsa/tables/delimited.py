@@ -71,18 +71,22 @@ class Delimited(NamedTuple):
         outside = np.concatenate([data[quotes[::2] - 1], data[quotes[1::2] + 1]])
         if not len(row_ends) or (last and len(quotes) % 2) or not np.isin(outside, edges).all():
             return None
-        header = self.separator.join(map(str, range(len(self.header.names))))
+        # One spare column takes a trailing separator.
+        header = self.separator.join(map(str, range(len(self.header.names) + 1)))
         content = f"{header}\n".encode() + memoryview(block)[: row_ends[-1] + 1]
         with suppress(pl.exceptions.PolarsError):
             frame = pl.read_csv(content, separator=self.separator, infer_schema=False)
-            ends_blank = np.isin(data[row_ends - 1], edges[1:])
+            ends_blank = pl.Series(np.isin(data[row_ends - 1], edges[1:]))
+            last_blank = frame[:, -2].is_null()
+            # A trailing separator may be the last cell, pushed out by a comma in the text.
+            shifted = frame.filter(~last_blank & ends_blank).select(pl.all().str.starts_with(" "))
             # Two stray quotes make one cell of the rows between them.
             cut = re.escape(self.separator)
             swallowed = pl.all().str.contains(rf"\n(.*{cut})?{NUMERIC_CELL}({cut}[^\s\d]|\n)")
-            if np.array_equal(frame[:, -1].is_null(), ends_blank) and not (
-                len(row_ends) < len(line_ends) and any(frame.select(swallowed.any()).row(0))
-            ):
-                return frame, block[row_ends[-1] + 1 :]
+            merged = (frame if len(row_ends) < len(line_ends) else frame.clear()).select(swallowed)
+            faults = [frame[:, -1].is_not_null(), last_blank & ~ends_blank, *shifted, *merged]
+            if not any(fault.any() for fault in faults):
+                return frame[:, :-1], block[row_ends[-1] + 1 :]
         return None
 
 

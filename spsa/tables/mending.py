@@ -30,6 +30,16 @@ def read_irregular(
     remarks: dict[int, str] = {}
     done = latest = 0
     while done < len(lines):
+        # Sound rows of one line need none of what follows.
+        with suppress(csv.Error):
+            reader = _reader(lines, done, separator)
+            for count, cells in enumerate(reader, 1):
+                if len(cells) != width or reader.line_num != count:
+                    break
+                latest, done = len(rows), done + 1
+                rows.append(cells)
+        if done == len(lines):
+            break
         cells, n_lines = _next_row(lines, done, separator, width)
         if cells is None and n_lines + done == len(lines) and not last:
             break
@@ -63,23 +73,16 @@ def read_irregular(
         latest = index if any(cells) else latest
         rows.append(cells)
         done += n_lines
-    padded = [
-        [*(row + [""] * width)[:width], problems.get(i), remarks.get(i)]
-        for i, row in enumerate(rows)
-    ]
+    columns: list[Any] = [[row[i] if i < len(row) else "" for row in rows] for i in range(width)]
+    columns += [list(map(notes.get, range(len(rows)))) for notes in (problems, remarks)]
     schema = dict.fromkeys([*map(str, range(width)), PROBLEM, REMARK], pl.String)
-    return pl.DataFrame(padded, schema, orient="row"), "".join(lines[done:]).encode()
+    return pl.DataFrame(columns, schema, orient="col"), "".join(lines[done:]).encode()
 
 
 def _next_row(lines: list[str], at: int, separator: str, width: int) -> tuple[Any, int]:
     """A row's cells, or None if its quotes are astray, and how many lines were read for it."""
-    if '"' not in lines[at]:
-        return lines[at][:-1].split(separator), 1
     for escape in (None, "\\") if '\\"' in lines[at] else (None,):
-        rest = map(lines.__getitem__, range(at, len(lines)))
-        reader = csv.reader(
-            rest, delimiter=separator, skipinitialspace=True, strict=True, escapechar=escape
-        )
+        reader = _reader(lines, at, separator, escapechar=escape)
         with suppress(csv.Error):
             cells = next(reader)
             spanned = lines[at : at + reader.line_num]
@@ -88,6 +91,11 @@ def _next_row(lines: list[str], at: int, separator: str, width: int) -> tuple[An
             if len(cells) == width or escape or '\\"' not in lines[at]:
                 return cells, reader.line_num
     return None, reader.line_num
+
+
+def _reader(lines: list[str], at: int, separator: str, **dialect: Any) -> Any:
+    rest = map(lines.__getitem__, range(at, len(lines)))
+    return csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
 
 
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
