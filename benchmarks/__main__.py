@@ -10,6 +10,7 @@ NAMES = (
     "speed",
     "orientation",
     "analysis",
+    "aspects",
     "labelling",
     "sweep",
     "cluster",

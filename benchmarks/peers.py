@@ -50,16 +50,20 @@ class FastText:
         return joined.split("\0")
 
 
+def minilm_vectors(texts) -> np.ndarray:
+    return _encoded("sentence-transformers/all-MiniLM-L6-v2", texts)
+
+
 class MiniLM:
     """all-MiniLM-L6-v2 sentence vectors, and logistic regression on the labels."""
 
     def fit(self, X, y, reviews=None):
         self.model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
-        self.model.fit(_encoded("sentence-transformers/all-MiniLM-L6-v2", X), y)
+        self.model.fit(minilm_vectors(X), y)
         return self
 
     def predict(self, X):
-        return self.model.predict(_encoded("sentence-transformers/all-MiniLM-L6-v2", X))
+        return self.model.predict(minilm_vectors(X))
 
 
 class DistilBERT:

@@ -36,6 +36,12 @@ def command(
         Path | None, typer.Option("--model", help="Use this saved model in place of training.")
     ] = None,
     word_lists: WordListOption = None,
+    topics: Annotated[
+        Path | None,
+        typer.Option(
+            "--topics", metavar="FILE", help="Your own topics: a name and words for each."
+        ),
+    ] = None,
     language: Annotated[
         str | None,
         typer.Option(
@@ -68,6 +74,7 @@ def command(
         labels=labels,
         model=model,
         word_lists=word_lists,
+        topics=topics,
         language=language,
         filter_columns=filter_columns or (),
         keep=keep or (),

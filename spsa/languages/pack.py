@@ -63,6 +63,10 @@ class Pack:
         """Whether reviewers leave the language's accents out."""
         return self._tables.get("accents_optional", True)
 
+    @property
+    def capitalises_nouns(self) -> bool:
+        return self._tables.get("topics", {}).get("capitalised", False)
+
     def words(self, section: str, key: str) -> list[str]:
         """One list, which is empty if the language has no use for it."""
         return read_entries(self.text(section, key))

@@ -26,6 +26,8 @@ def headlines(figures: dict[str, Any]) -> list[str]:
         lines += ["", figures["problems_note"]]
     lines += _section("Strengths", [_finding(one) for one in figures["strengths"][:_STRENGTHS]])
     lines += _changes(figures) + _stand_outs(figures["groups"])
+    if figures.get("own_topics"):
+        return lines + _section("Your topics", list(map(_own_topic, figures["own_topics"])))
     topics = [
         f"{title:<21}{', '.join(topic['topic'] for topic in figures[key][:_TOPICS])}"
         for title, key in [("Complaints by topic:", "complaints"), ("Praise by topic:", "praise")]
@@ -43,6 +45,12 @@ def _finding(finding: dict[str, Any]) -> str:
     if finding["mean_rating"] is not None and finding["others_rating"] is not None:
         line += f" (rated {finding['mean_rating']:.1f}, the others {finding['others_rating']:.1f})"
     return line
+
+
+def _own_topic(topic: dict[str, Any]) -> str:
+    added = f" (added: {', '.join(topic['added_words'])})" if topic["added_words"] else ""
+    counts = f"{topic['complaints']:,} complain, {topic['praise']:,} praise"
+    return f"{topic['topic']}: in {counted(topic['mentions'], 'review')}; {counts}{added}"
 
 
 def _changes(figures: dict[str, Any]) -> list[str]:

@@ -21,10 +21,13 @@ class Matches(NamedTuple):
         return Matches(self.starts[kept], self.lengths[kept])
 
 
-def find_matches(index: Index, query: Query) -> Matches:
+def find_matches(
+    index: Index, query: Query, first_places: dict[Phrase, np.ndarray] | None = None
+) -> Matches:
+    """`first_places`, if known, are the places of each phrase's first word."""
     found = []
     for phrases in query:
-        starts = [find_phrase(index, phrase) for phrase in phrases]
+        starts = [find_phrase(index, one, (first_places or {}).get(one)) for one in phrases]
         if len(phrases) > 1:
             sentences = [owners(index.tokens_by_sentence, one) for one in starts]
             held = sum(np.bincount(one, minlength=len(index.sentences)) > 0 for one in sentences)
@@ -39,9 +42,10 @@ def find_matches(index: Index, query: Query) -> Matches:
 def find_phrase(index: Index, phrase: Phrase, starts: np.ndarray | None = None) -> np.ndarray:
     """Where the phrase begins. `starts`, if known, are the places of its first word."""
     words, sentence_offsets = index.tokens.words, index.tokens_by_sentence
-    first, *others = (index.tokens.forms.matching(word, phrase.exact) for word in phrase.words)
+    matching = index.tokens.forms.matching
+    others = [matching(word, phrase.exact) for word in phrase.words[1:]]
     if starts is None:
-        starts = places_of(words, first)
+        starts = places_of(words, matching(phrase.words[0], phrase.exact))
     starts = starts[starts + len(others) < len(words)]
     for step, wanted in enumerate(others, 1):
         starts = starts[wanted[words[starts + step]]]

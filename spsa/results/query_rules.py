@@ -25,6 +25,11 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFC", _replaced(unicodedata.normalize("NFD", text), "accents"))
 
 
+def is_unspaced(word: str) -> bool:
+    """Whether the word begins in a script that has no spaces between words."""
+    return not word.isascii() and bool(regex.match(query_rules()["unspaced"], word))
+
+
 def _replaced(text: str, step: str) -> str:
     for pattern, replacement in query_rules()[step]:
         text = regex.sub(pattern, replacement, text)

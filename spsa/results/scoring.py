@@ -12,6 +12,7 @@ from spsa.text.corpus import Corpus
 from spsa.text.detection import UNKNOWN, language_number
 from spsa.text.lexicon import Matches, match_corpus
 from spsa.text.scorer import Passages, Scorer, run_passages
+from spsa.text.word_breaks import word_starts
 
 
 @dataclass(eq=False)
@@ -30,6 +31,11 @@ class Scoring:
         codes, places = np.unique(self.languages, return_inverse=True)
         numbers = np.array([language_number(code or UNKNOWN) for code in codes.tolist()])
         return match_corpus(self.corpus, numbers[places])
+
+    @cached_property
+    def opens_word(self) -> np.ndarray:
+        """(N,) False for a token inside a word of a script without spaces."""
+        return word_starts(self.corpus, self.listed)
 
     def score_reviews(self) -> Scores:
         return self._score(Passages(self.texts, languages=self.languages, corpus=self.corpus))

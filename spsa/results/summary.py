@@ -8,12 +8,13 @@ import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.ragged import owners
+from spsa.languages.pack import load_pack, pack_codes
 from spsa.results.findings import PROBLEM, STRENGTH, findings_of
 from spsa.results.groups import rates_by_group
 from spsa.results.index import GROUP, LABELS, LANGUAGE, Index
 from spsa.results.quotes import best_clauses, quote
 from spsa.results.shares import Shares
-from spsa.results.topics import Topic, ranked
+from spsa.results.topics.measuring import Topic, ranked
 from spsa.results.view import View
 from spsa.tables.reviews import ReviewTable
 
@@ -54,15 +55,30 @@ def describe_findings(view: View, topics: list[Topic], describe: Describe) -> di
     crowding = np.zeros(len(index.clauses), np.int32)
     for topic in topics:
         crowding[topic.mentions.clauses] += 1
+    languages = _languages(index)
+    main = next(iter(languages))
     return {
-        "languages": _languages(index),
+        "language": load_pack(main).name.lower() if main in pack_codes() else None,
+        "languages": languages,
         "overall": figures["overall"],
         "sentences": dict(zip(LABELS, sentences.tolist(), strict=True)),
         "contradictions": int(index.reviews.contradictions.sum()),
         "dates": [str(dates.min()), str(dates.max())] if len(dates) else None,
+        "own_topics": [_own_topic(topic) for topic in topics if topic.added_words is not None],
         "complaints": _listed_topics(view, topics, NEGATIVE, crowding, describe),
         "praise": _listed_topics(view, topics, POSITIVE, crowding, describe),
         **figures,
+    }
+
+
+def _own_topic(topic: Topic) -> dict[str, Any]:
+    return {
+        "topic": topic.name,
+        "query": topic.query,
+        "added_words": topic.added_words,
+        "mentions": len(topic.mentions.reviews),
+        "complaints": len(topic.mentions.reviews_saying(NEGATIVE)),
+        "praise": len(topic.mentions.reviews_saying(POSITIVE)),
     }
 
 
@@ -89,7 +105,7 @@ def _add_group_complaints(view: View, topics: list[Topic], groups: dict[str, Any
     rates = rates_by_group(view.index, view.chosen, complaints)
     for group, name in enumerate(view.index.reviews.columns[GROUP].names):
         if name in groups:
-            queries = (compared[topic].thing.query for topic in rates.stand_outs(group))
+            queries = (compared[topic].query for topic in rates.stand_outs(group))
             groups[name]["complaint"] = next(queries, None)
 
 
@@ -101,21 +117,25 @@ def _listed_topics(
     listed = []
     leading = ranked(topics, label, TOPICS_LISTED)
     for topic, words in zip(leading, describe(leading, label), strict=True):
-        clause = _telling_clause(index, topic, label, crowding)
-        crowding[clause] += _COST_OF_A_QUOTE_IN_USE
+        quoted = None
+        if topic.votes_for(label):  # One of the user's own topics may have drawn none.
+            clause = _telling_clause(index, topic, label, crowding)
+            crowding[clause] += _COST_OF_A_QUOTE_IN_USE
+            quoted = asdict(quote(index, clause, topic.matches))
         effect = topic.effects[label] if topic.effects and topic.weight(label) > 0 else None
         rated_votes = float(topic.mentions.votes[rated[topic.mentions.reviews], label].sum())
         listed.append(
             {
-                "topic": topic.thing.name,
-                "query": topic.thing.query,
+                "topic": topic.name,
+                "query": topic.query,
                 "mentions": len(topic.mentions.reviews),
                 **view.compare_ratings(topic.mentions.reviews_saying(label)),
                 "shares": asdict(Shares.of(topic.mentions.votes.sum(axis=0))),
                 "effect_per_review": effect,
                 "effect_on_mean": effect and effect * rated_votes / int(rated.sum()),
                 "words": words,
-                "quote": asdict(quote(index, clause, topic.matches)),
+                "quote": quoted,
+                "added_words": topic.added_words,
             }
         )
     return listed

@@ -48,9 +48,10 @@ class WordForms:
         """(V,) whether each word is this one or, unless `exact`, a form of it."""
         if exact:
             return np.arange(len(self.words)) == self.ids.get(word, -1)
-        return self.terms == self._term(word)
+        return self.terms == self.term(word)
 
-    def _term(self, word: str) -> int:
+    def term(self, word: str) -> int:
+        """The term of any word, or -1 if the reviews use no form of it."""
         if word in self.ids:
             return int(self.terms[self.ids[word]])
         word = without_accents(word)

@@ -93,7 +93,7 @@ def score_towards(scorer: Scorer, texts: Any, targets: Any, n_jobs: int | None =
     for pair, places in enumerate(_places(corpus, languages, documents, tokenize(targets, n_jobs))):
         rows = np.unique(owners(cuts.offsets, np.array(places, np.int64)))
         totals[pair] = votes[rows[scores.evidence[rows]]].sum(axis=0)
-    evidence = totals.any(axis=1)
+    evidence = totals.sum(axis=1) > 0
     if unnamed := [texts[pair] for pair in np.flatnonzero(~evidence)]:
         totals[~evidence] = scorer.score_passages(Passages(unnamed), n_jobs).probabilities
     return Scores(totals / totals.sum(axis=1, keepdims=True), evidence)

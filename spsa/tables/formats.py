@@ -68,12 +68,13 @@ def without_flags(columns: str) -> Iterator[None]:
         raise InputError(f"{cause} Save it as a UTF-8 CSV with the columns {columns}.") from None
 
 
-def _open(source: Source, choices: ReadOptions, whole: bool, lines_allowed: bool) -> list[Table]:
+def is_workbook(source: Source) -> bool:
+    return next(source.chunks(), b"").startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def opening_text(source: Source) -> str:
+    """The start of a text file. A file of any other kind is refused."""
     head = next(source.chunks(), b"")
-    if head.startswith(b"PAR1") and (b"\0" in head or source.suffix == ".parquet"):
-        return [open_parquet(source)]
-    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return open_workbook(source, choices.worksheet)
     for start, kind in _NOT_TABLES.items():
         if re.match(start, head):
             raise InputError(f"{source.name} is not a table: it is {kind}.")
@@ -83,6 +84,16 @@ def _open(source: Source, choices: ReadOptions, whole: bool, lines_allowed: bool
     text = io.StringIO(opening, newline=None).read()
     if len(re.findall(r"[\0-\x08\x0e-\x19]", text[:4096])) > 3 + len(text[:4096]) // 50:
         raise InputError(f"{source.name} is not a table or text.")
+    return text
+
+
+def _open(source: Source, choices: ReadOptions, whole: bool, lines_allowed: bool) -> list[Table]:
+    head = next(source.chunks(), b"")
+    if head.startswith(b"PAR1") and (b"\0" in head or source.suffix == ".parquet"):
+        return [open_parquet(source)]
+    if is_workbook(source):
+        return open_workbook(source, choices.worksheet)
+    text = opening_text(source)
     if _JSON_START.match(text) or (
         text.strip() and source.suffix in (".json", ".jsonl", ".ndjson")
     ):

@@ -18,7 +18,8 @@ MAX_CELLS = 100_000_000
 MAX_CELLS_IF_SPARSE = 10_000_000
 
 
-def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
+def read_sheets(source: Source, worksheet: str | None) -> dict[str, pl.DataFrame]:
+    """Each sheet's cells as strings. One that is hidden or not asked for has none."""
     import fastexcel
 
     content = source.whole(MAX_UNPACKED_BYTES, "a workbook")
@@ -26,18 +27,23 @@ def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
         if content.startswith(b"PK"):
             _check_size(zipfile.ZipFile(io.BytesIO(content)), source.name)
         book = fastexcel.read_excel(content)
-        sheets = {}
+        sheets = dict.fromkeys(book.sheet_names, pl.DataFrame())
         for name in _asked_for(book.sheet_names, worksheet, source.name):
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             if sheet.width and (sheet.visible == "visible" or worksheet not in (None, "all")):
                 # Excel writes a carriage return in a cell as this escape.
-                frame = sheet.to_polars().select(pl.all().str.replace_all("_x000D_", ""))
-                sheets[name] = frame, find_header(frame.head(100).rows())
+                sheets[name] = sheet.to_polars().select(pl.all().str.replace_all("_x000D_", ""))
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise InputError(
             f"{source.name} is not a workbook that can be read: it is damaged, protected by a"
             " password, or another kind of file. Unpack a zip archive first."
         ) from None
+    return sheets
+
+
+def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
+    frames = read_sheets(source, worksheet)
+    sheets = {name: (frame, find_header(frame.head(100).rows())) for name, frame in frames.items()}
     sheets = {name: sheet for name, sheet in sheets.items() if sheet[1].names}
     if not sheets:
         return [Table(source.name)]
@@ -48,7 +54,7 @@ def open_workbook(source: Source, worksheet: str | None) -> list[Table]:
             f"{source.name} has several sheets that could hold the table: {listed(best)}."
             " Choose with --worksheet NAME, or read them all with --worksheet all."
         )
-    others = [name for name in book.sheet_names if name not in best]
+    others = [name for name in frames if name not in best]
     notes = [f"read the sheet {listed(best)}, not {listed(others)}"] if others else []
     if len(best) == 1:
         return [grid_table(source.name, *sheets[best[0]], notes)]

@@ -21,6 +21,7 @@ from spsa.results.indexing import build_index
 from spsa.results.periods import Periods, check_unit
 from spsa.results.scoring import Scoring
 from spsa.results.summary import describe_input
+from spsa.results.topics.widening import check_topics
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
@@ -28,6 +29,7 @@ from spsa.sentiment.sides import ratings_run_backwards
 from spsa.sentiment.training import train
 from spsa.tables.labels import LabelTable
 from spsa.tables.reviews import ReviewTable, read_reviews
+from spsa.tables.topic_lists import read_topics
 from spsa.text.detection import UNKNOWN, codes_of, settle
 from spsa.text.scorer import Scorer
 from spsa.workflows.arguments import read_options
@@ -47,6 +49,7 @@ def analyze(
     labels: Any = None,
     model: Any = None,
     word_lists: Any = None,
+    topics: Any = None,
     language: str | None = None,
     filter_columns: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
@@ -71,6 +74,8 @@ def analyze(
     model : a saved model's path, a fitted classifier or a `Scorer`, optional
         To use in place of training.
     word_lists : as in `SPSAClassifier`, optional
+    topics : a path, or a dict from names to words, optional
+        Your own topics, in place of those that would be found.
     language : str, optional
         The ISO 639-1 code of every review's language, in place of detecting each.
     filter_columns, keep : column names
@@ -91,6 +96,8 @@ def analyze(
     check_unit(period)
     split_day = str(day_range(split)[0]) if split else None
     language = language and load_pack(language).code
+    own_topics = {} if topics is None else read_topics(topics)
+    check_topics(own_topics)
     folder = None if out is None else Path(out)
     model_path = Path(model) if isinstance(model, str | os.PathLike) else None
     if folder:
@@ -140,7 +147,7 @@ def analyze(
     }
     index = build_index(table, distinct.parts, scoring, reviews.rating_classes())
     analysis = Analysis.in_memory(index, summary)
-    add_findings(analysis, scoring)
+    add_findings(analysis, scoring, own_topics)
     if folder:
         with output_folder.staged(folder, tell) as run:
             if model_file := saved if saved and not examples else scorer.to_bytes():

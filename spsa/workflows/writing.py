@@ -12,30 +12,31 @@ from spsa.report.page import render_report
 from spsa.report.workbook import workbook_bytes
 from spsa.results import output_folder
 from spsa.results.analysis import Analysis
-from spsa.results.descriptors import find_descriptors
 from spsa.results.finding_frames import group_frame, mention_batches, opinions, workbook_sheets
 from spsa.results.findings import TOPIC, Finding, finding_table
 from spsa.results.frames import review_batches, sentence_batches
-from spsa.results.languages import detect_language
 from spsa.results.problems.finding import find_problems
 from spsa.results.scoring import Scoring
 from spsa.results.storage import save_index
 from spsa.results.summary import describe_findings
-from spsa.results.topic_words import find_things
-from spsa.results.topics import measure_topics
+from spsa.results.topics.descriptors import find_descriptors
+from spsa.results.topics.finding import find_topics
+from spsa.results.topics.measuring import measure_topics
+from spsa.results.topics.nouns import Nouns
+from spsa.results.topics.widening import widen_topics
 from spsa.tables.output import write_batches, write_table
 
 
-def add_findings(analysis: Analysis, scoring: Scoring) -> None:
+def add_findings(analysis: Analysis, scoring: Scoring, own_topics: dict[str, list[str]]) -> None:
     """Find the topics and the problems, and put them in the index and the summary."""
     index = analysis.index
-    language = detect_language(scoring.corpus.vocabulary.words, scoring.corpus.token_counts())
-    topics = measure_topics(index, find_things(index, language))
-    findings = [Finding(index, TOPIC, topic.thing.name, None, topic.matches) for topic in topics]
+    nouns = Nouns(index, scoring)
+    queries = widen_topics(nouns, own_topics) if own_topics else find_topics(nouns)
+    topics = measure_topics(index, queries)
+    findings = [Finding(index, TOPIC, topic.name, None, topic.matches) for topic in topics]
     problems, analysis.summary["problems_note"] = find_problems(index, scoring, findings)
     index.findings = finding_table(findings + problems)
-    describe = partial(find_descriptors, index, scoring, language)
-    analysis.summary["language"] = language.name
+    describe = partial(find_descriptors, index, scoring.listed)
     summary = analysis.summary | describe_findings(analysis.view(), topics, describe)
     analysis.summary = json.loads(json.dumps(summary))  # Just as a folder would give it back.
 

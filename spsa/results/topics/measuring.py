@@ -1,4 +1,4 @@
-"""Which things draw complaints and praise, and what that does to the rating."""
+"""Which topics draw complaints and praise, and what that does to the rating."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,13 @@ import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.results.index import Index
-from spsa.results.matching import Matches, find_phrase, places_of
-from spsa.results.query import Phrase
+from spsa.results.matching import Matches, find_matches, places_of
+from spsa.results.query import Phrase, parse_query
 from spsa.results.shares import Mentions, mentions_at
-from spsa.results.topic_words import Thing
+from spsa.results.topics.finding import TopicQuery
 
+# One or two reviews that say so make no topic a top complaint. Votes can be fractions.
+_FEWEST_VOTES = 2.5
 _FEWEST_RATINGS = 30
 _STANDARD_ERRORS = 3
 # As if this many more reviews mentioned each topic to no effect, so that rare ones stay modest.
@@ -20,7 +22,9 @@ _BLOCK_REVIEWS = 4096
 
 @dataclass(eq=False)
 class Topic:
-    thing: Thing
+    name: str
+    query: str
+    added_words: list[str] | None  # None unless the user gave the topic
     matches: Matches
     mentions: Mentions
     # By label: how much higher a review that says so is rated, other topics being equal.
@@ -35,26 +39,17 @@ class Topic:
         return sign * self.effects[label] * self.votes_for(label) if self.effects else 0
 
 
-def measure_topics(index: Index, things: list[Thing]) -> list[Topic]:
-    """Each thing as a search for it finds it, with its effects where the ratings allow."""
-    # One pass over the tokens serves every topic.
+def measure_topics(index: Index, queries: list[TopicQuery]) -> list[Topic]:
+    """Each topic as a search for its query finds it, with its effects where the ratings allow."""
     forms = index.tokens.forms
-    first_terms = forms.terms[[forms.ids[thing.words[0]] for thing in things]]
-    distinct, slots = np.unique(first_terms, return_inverse=True)
-    places = places_of(index.tokens.words, np.isin(forms.terms, distinct))
-    place_slots = np.searchsorted(distinct, forms.terms).astype(np.int16)[
-        index.tokens.words[places]
-    ]
-    ends = np.bincount(place_slots, minlength=len(distinct)).cumsum()
-    by_slot = np.split(places[np.argsort(place_slots, kind="stable")], ends)
+    parsed = [parse_query(one.query, forms) for one in queries]
+    first_places = _first_places(
+        index, {one for query in parsed for all_of in query for one in all_of}
+    )
     topics = []
-    for thing, slot in zip(things, slots, strict=True):
-        starts = by_slot[slot]
-        if thing.exact:
-            starts = starts[index.tokens.words[starts] == forms.ids[thing.words[0]]]
-        starts = find_phrase(index, Phrase(thing.words, thing.exact), starts)
-        matches = Matches(starts, np.broadcast_to(len(thing.words), len(starts)))
-        topics.append(Topic(thing, matches, mentions_at(index, starts)))
+    for given, query in zip(queries, parsed, strict=True):
+        matches = find_matches(index, query, first_places)
+        topics.append(Topic(*given, matches, mentions_at(index, matches.starts)))
     if _ratings_follow(topics, index.reviews.ratings):
         for topic, effects in zip(
             topics, _effects(topics, index.reviews.ratings).tolist(), strict=True
@@ -63,13 +58,37 @@ def measure_topics(index: Index, things: list[Thing]) -> list[Topic]:
     return topics
 
 
+def _first_places(index: Index, phrases: set[Phrase]) -> dict[Phrase, np.ndarray]:
+    """Where each phrase's first word stands. One pass over the tokens serves them all."""
+    forms, words = index.tokens.forms, index.tokens.words
+    terms = {phrase: forms.term(phrase.words[0]) for phrase in phrases}
+    distinct = np.unique([-1, *terms.values()])
+    places = places_of(words, np.isin(forms.terms, distinct))
+    # Sorting small numbers takes linear time.
+    slots = np.searchsorted(distinct, forms.terms).astype(np.min_scalar_type(len(distinct)))
+    slots = slots[words[places]]
+    ends = np.bincount(slots, minlength=len(distinct)).cumsum()
+    runs = np.split(places[np.argsort(slots, kind="stable")], ends[:-1])
+    by_term = dict(zip(distinct.tolist(), runs, strict=True))
+    found = {phrase: by_term[term] for phrase, term in terms.items()}
+    for phrase, own in found.items():
+        if phrase.exact:
+            found[phrase] = own[words[own] == forms.ids.get(phrase.words[0], -1)]
+    return found
+
+
 def ranked(topics: list[Topic], label: int, count: int) -> list[Topic]:
-    """The weightiest topics for a label; without effects, those that draw it most often."""
+    """The weightiest topics for a label; without effects, those that draw it most often.
+
+    The user's own topics are all listed, so that every analysis has the same rows.
+    """
 
     def rank(topic: Topic) -> tuple[float, float]:
         return max(0, topic.weight(label)), topic.votes_for(label)
 
-    drawing = [topic for topic in topics if topic.votes_for(label) >= 1.5]
+    if any(topic.added_words is not None for topic in topics):
+        return sorted(topics, key=rank, reverse=True)
+    drawing = [topic for topic in topics if topic.votes_for(label) >= _FEWEST_VOTES]
     return sorted(drawing, key=rank, reverse=True)[:count]
 
 

@@ -1,0 +1,1 @@
+"""What reviews talk about, such as "breakfast", and what they say of it. See docs/topics.md."""
