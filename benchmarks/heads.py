@@ -1,6 +1,7 @@
 """Refit the default model's built-in heads, on development sentences only."""
 
 import json
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from benchmarks import data as sets
 from spsa.core.classes import encode_labels
+from spsa.core.errors import FitWarning
 from spsa.sentiment import built_in_heads
 from spsa.sentiment.built_in_heads import KINDS, LEARNED_FEATURES, assemble_heads
 from spsa.sentiment.fine_tuning import CUE_PRECISION_FACTOR, class_weights, fit_softmax
@@ -16,7 +18,7 @@ from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
 from spsa.sentiment.training import train
-from spsa.text.corpus import tokenize
+from spsa.sentiment.word_cache import Block
 from spsa_kernels.sentiment import layout
 
 # Each development set: the reviews that it pairs with, which name its domain, and its first row.
@@ -26,6 +28,9 @@ DEVELOPMENT = {
     "dynasent": ("yelp", 3000),
     "sst": ("movie", 3000),
     "product": ("product", 3000),
+    "dynasent_r2": ("yelp", 0),
+    "cebab": ("yelp", 9000),
+    "course": ("course", 0),
 }
 _MOST_WEIGHT_PER_SET = 1500
 _PRECISION = 10.0
@@ -48,15 +53,23 @@ def with_weights(
     model: SentimentModel, weights: dict[str, np.ndarray], trust: float | None = None
 ) -> SentimentModel:
     """A model that has seen no labels, with other built-in heads."""
-    trust = model.trust if trust is None else trust
-    heads = assemble_heads(weights, trust, bool(model.settings.word_lists))
-    return replace(model, readout=replace(model.readout, heads=heads))
+    head = model.readout
+    trusts = head.trusts if trust is None else np.full(len(head.trusts), trust)
+    covered = [*map(head.reader.lists.covers, head.reader.codes), True]
+    return replace(model, readout=replace(head, weights=assemble_heads(weights, trusts, covered)))
+
+
+def _paired_reviews(data: Path, domain: str) -> Reviews:
+    if domain != "course":
+        return Reviews(*sets.reviews(data, domain, sets.PAPER_REVIEWS))
+    # These sentences come without reviews, so the word lists rate them in their place.
+    return Reviews(development_sentences(data, domain)[0])
 
 
 def development_examples(data: Path, **switches) -> list[Examples]:
     examples = []
-    for domain in dict.fromkeys(sets.SETS.values()):
-        reviews = Reviews(*sets.reviews(data, domain, sets.PAPER_REVIEWS))
+    for domain in dict.fromkeys(domain for domain, _ in DEVELOPMENT.values()):
+        reviews = _paired_reviews(data, domain)
         listed, unlisted = (
             train(Settings(**switches | {"word_lists": lists, "random_state": 0}), reviews=reviews)
             for lists in (True, False)
@@ -64,9 +77,9 @@ def development_examples(data: Path, **switches) -> list[Examples]:
         models = {"lists": (listed, 0), "ratings": (unlisted, 1), "both": (listed, 1)}
         for name in [name for name in DEVELOPMENT if DEVELOPMENT[name][0] == domain]:
             texts, codes = development_sentences(data, name)
-            corpus = tokenize(texts)
+            block = Block.from_texts(texts)
             features = {
-                kind: with_weights(model, _NO_WEIGHTS, trust).readout.read(corpus).features
+                kind: with_weights(model, _NO_WEIGHTS, trust).readout.read(block)[1].features
                 for kind, (model, trust) in models.items()
             }
             features["lists"][:, LEARNED_FEATURES] = 0
@@ -77,27 +90,27 @@ def development_examples(data: Path, **switches) -> list[Examples]:
 def fit_weights(examples: list[Examples], without: str | None = None) -> dict[str, np.ndarray]:
     """The three heads, fitted with one domain left out if it is named."""
     kept = [example for example in examples if example.domain != without]
+    return {
+        # Without word lists, unrated text teaches the words nothing.
+        kind: _fit([e for e in kept if kind != "ratings" or e.domain != "course"], kind)
+        for kind in KINDS
+    }
+
+
+def _fit(kept: list[Examples], kind: str) -> np.ndarray:
     codes = np.concatenate([example.codes for example in kept])
     weights = np.concatenate(
         [class_weights(e.codes) * min(1, _MOST_WEIGHT_PER_SET / len(e.codes)) for e in kept]
     )
     precisions = np.full(layout.N_FEATURES, _PRECISION)
     precisions[layout.FIRST_CUE : layout.FIRST_CUE + layout.N_CUES] *= CUE_PRECISION_FACTOR
-    return {
-        kind: fit_softmax(
-            np.vstack([example.features[kind] for example in kept], dtype=float),
-            codes,
-            weights,
-            precisions,
-            np.zeros(3),
-            _NO_WEIGHTS[kind],
-        )
-        for kind in KINDS
-    }
+    features = np.vstack([example.features[kind] for example in kept], dtype=float)
+    return fit_softmax(features, codes, weights, precisions, np.zeros(3), _NO_WEIGHTS[kind])
 
 
 def main(data: sets.DataOption = None) -> None:
     """Refit the built-in heads and write them into the package."""
+    warnings.simplefilter("ignore", FitWarning)
     weights = fit_weights(development_examples(sets.require(data)))
     rounded = {kind: (weights[kind].round(3) + 0).tolist() for kind in KINDS}
     built_in_heads.PATH.write_text(json.dumps(rounded).replace("]], ", "]],\n ") + "\n")

@@ -8,6 +8,7 @@ import typer
 from spsa.cli.options import (
     JobsOption,
     LabelsOption,
+    LanguageOption,
     SeedOption,
     SinceOption,
     SplitOption,
@@ -42,12 +43,7 @@ def command(
             "--topics", metavar="FILE", help="Your own topics: a name and words for each."
         ),
     ] = None,
-    language: Annotated[
-        str | None,
-        typer.Option(
-            "--language", metavar="CODE", help="The language of every review, such as fr."
-        ),
-    ] = None,
+    language: LanguageOption = None,
     filter_columns: Annotated[
         list[str] | None, _names_option("--filter-column", "A column to filter the results by.")
     ] = None,

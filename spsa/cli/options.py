@@ -38,6 +38,12 @@ SplitOption = Annotated[
     str | None,
     typer.Option("--split", metavar="DATE", help="Compare before this date with from it on."),
 ]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--language", metavar="CODE", help="The language of every text, such as fr; else detected."
+    ),
+]
 LabelsOption = Annotated[
     Path | None,
     typer.Option(

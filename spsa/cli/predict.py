@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from spsa.cli.options import JobsOption, SchedulerOption, with_read_options
+from spsa.cli.options import JobsOption, LanguageOption, SchedulerOption, with_read_options
 from spsa.cli.terminal import printable, say
 from spsa.core.errors import InputError
 from spsa.tables.options import ReadOptions
@@ -44,6 +44,7 @@ def command(
         ),
     ] = None,
     text: Annotated[bool, typer.Option(help="Whether the output repeats each text.")] = True,
+    language: LanguageOption = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
     *,
@@ -64,6 +65,7 @@ def command(
         format=format,
         keep=keep or (),
         with_text=text,
+        language=language,
         n_jobs=jobs,
         scheduler=scheduler,
         tell=say,

@@ -8,6 +8,7 @@ import typer
 from spsa.cli.options import (
     JobsOption,
     LabelsOption,
+    LanguageOption,
     SchedulerOption,
     SeedOption,
     WordListOption,
@@ -35,6 +36,7 @@ def command(
         typer.Option("--paper", help="Fit S-PSA exactly as published, which is less accurate."),
     ] = False,
     word_lists: WordListOption = None,
+    language: LanguageOption = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -48,7 +50,7 @@ def command(
         raise InputError("The published model uses no word list; leave out --paper or --word-list.")
 
     from spsa.sentiment.reviews import Reviews
-    from spsa.sentiment.settings import Settings
+    from spsa.sentiment.settings import Settings, check_settings
     from spsa.sentiment.sides import ratings_run_backwards
     from spsa.sentiment.training import train
     from spsa.tables.labels import read_labels
@@ -58,6 +60,8 @@ def command(
     lists = [read_word_list(path) for path in word_lists or ()]
     settings = Settings.paper() if paper else Settings(word_lists=lists or True)
     settings.random_state, settings.n_jobs = seed, jobs
+    settings.language = language
+    check_settings(settings)
     sentences = codes = None
     if labels is not None:
         labelled = read_labels(labels)
@@ -65,7 +69,7 @@ def command(
         sentences, codes = labelled.texts, labelled.codes
     if scheduler is None:
         table = read_reviews(reviews, choices, ROLES).distinct()
-        if not paper and ratings_run_backwards(Reviews.from_table(table)):
+        if not paper and ratings_run_backwards(Reviews.from_table(table), language):
             table = table.with_reversed_ratings()
         say(table.describe())
         model = train(settings, sentences, codes, Reviews.from_table(table))

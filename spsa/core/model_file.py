@@ -13,7 +13,7 @@ import safetensors.numpy
 from spsa.core.errors import InputError
 from spsa.core.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # Raise this with any change that makes the same text give other tokens.
 TOKENIZER = {"version": 2, "normal_form": "NFKC", "case_folded": True}
 
@@ -26,6 +26,7 @@ class Stored(NamedTuple):
     kind: str
     header: dict[str, Any]
     arrays: dict[str, np.ndarray]
+    format: int = FORMAT_VERSION  # of the file that it was read from
 
 
 def write(path: str | os.PathLike[str], stored: Stored) -> None:
@@ -62,7 +63,7 @@ def read(path: str | os.PathLike[str]) -> Stored:
         # Kernels index these arrays unchecked, so damage must not reach them.
         if envelope["checksum"] != _checksum(envelope["model"], arrays):
             raise InputError(f"{path} is damaged: its contents do not match their checksum.")
-        return Stored(envelope["kind"], json.loads(envelope["model"]), arrays)
+        return Stored(envelope["kind"], json.loads(envelope["model"]), arrays, envelope["format"])
     except (safetensors.SafetensorError, KeyError, TypeError, json.JSONDecodeError):
         with Path(path).open("rb") as raw:
             ours = b'{"spsa":' in raw.read(64)

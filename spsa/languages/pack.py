@@ -1,6 +1,7 @@
 """Reading the language packs. A pack's files are opened when they are first needed."""
 
 import tomllib
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -67,6 +68,10 @@ class Pack:
     def capitalises_nouns(self) -> bool:
         return self._tables.get("topics", {}).get("capitalised", False)
 
+    def tables_without(self, keys: Container[str]) -> dict[str, Any]:
+        """The other sections and settings, as pack.toml holds them."""
+        return {key: table for key, table in self._tables.items() if key not in keys}
+
     def words(self, section: str, key: str) -> list[str]:
         """One list, which is empty if the language has no use for it."""
         return read_entries(self.text(section, key))
@@ -106,6 +111,11 @@ def read_opinions(path: Path) -> list[Opinion]:
             quality, _, entries = line.partition(": ")
             opinions += [Opinion(entry, score, quality) for entry in read_entries(entries)]
     return opinions
+
+
+def symbol_opinions() -> list[Opinion]:
+    """Emoji and emoticons, which every language shares."""
+    return read_opinions(_FOLDER.with_name("symbols.txt"))
 
 
 def read_pairs(text: str) -> dict[str, str]:

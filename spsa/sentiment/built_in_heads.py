@@ -4,6 +4,7 @@
 """
 
 import json
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -17,26 +18,26 @@ KINDS = ("lists", "ratings", "both")
 LISTED_FEATURES = [
     *(layout.LISTED_POSITIVE, layout.LISTED_NEGATIVE, layout.WISHED, layout.INTENSIFIED),
     *(layout.FIRST_PEAK + layout.LISTED_POSITIVE, layout.FIRST_PEAK + layout.LISTED_NEGATIVE),
-    layout.MIXED,
+    *(layout.PREDICATED, layout.NAMED, layout.MIXED, layout.ANY_PRAISE, layout.ANY_COMPLAINT),
 ]
 LEARNED_FEATURES = [
-    *range(layout.FIRST_TRAIT, layout.PHRASE_NEGATIVE + 1),
+    *range(layout.FIRST_TRAIT, layout.PAIR_NEGATIVE + 1),
     *(layout.FIRST_PEAK + layout.LEARNED_POSITIVE, layout.FIRST_PEAK + layout.LEARNED_NEGATIVE),
 ]
-TAUGHT_FEATURES = [*range(layout.FIRST_TAUGHT, layout.FIRST_TAUGHT + 3)]
+TUNED_FEATURES = [*range(layout.FIRST_TUNED, layout.FIRST_TUNED + 3)]
 # Which way each feature may move the odds of negative, and of positive, against neutral; 0: any.
 DIRECTIONS = np.zeros((layout.N_FEATURES, 2))
 for _positive in (
-    *(layout.LISTED_POSITIVE, layout.LEARNED_POSITIVE, layout.PHRASE_POSITIVE),
+    *(layout.LISTED_POSITIVE, layout.ANY_PRAISE, layout.LEARNED_POSITIVE, layout.PAIR_POSITIVE),
     *(layout.FIRST_PEAK + layout.LISTED_POSITIVE, layout.FIRST_PEAK + layout.LEARNED_POSITIVE),
 ):
     DIRECTIONS[_positive : _positive + 2] = [[-1, 1], [1, -1]]
-DIRECTIONS[[layout.SIGN, layout.INTENSIFIED]] = -1, 1
+DIRECTIONS[[layout.SIGN, layout.INTENSIFIED, layout.PREDICATED]] = -1, 1
 DIRECTIONS[[layout.STRENGTH, layout.SATURATION]] = 1
 # What a listed score, a word's learned score and a pair's add to the net polarity.
 _POLARITY_WEIGHTS = {"lists": (1.0, 0.0, 0.0), "ratings": (0.8, 1.5, 0.7), "both": (0.8, 1.0, 0.5)}
 # In a whole review praise and complaints can cancel out, which single sentences do not teach.
-_NEUTRAL_BONUS_OF_A_REVIEW = 0.4
+_NEUTRAL_BONUS_OF_A_REVIEW = 0.1
 
 
 @cache
@@ -45,17 +46,25 @@ def built_in_weights() -> dict[str, np.ndarray]:
     return {kind: np.array(rows) for kind, rows in json.loads(PATH.read_text()).items()}
 
 
-def assemble_heads(weights: dict[str, np.ndarray], trust: float, general: bool) -> np.ndarray:
-    """The COVERED and the FOREIGN head. The less the ratings taught, the more the lists count."""
+def assemble_heads(
+    weights: dict[str, np.ndarray], trusts: Iterable[float], covered: Sequence[bool]
+) -> np.ndarray:
+    """(languages, features, 4) each language's head, given whether a pack's opinions cover it.
+
+    The less that the ratings taught in a language, the more its pack counts.
+    """
     heads = {}
     for kind in KINDS:
         head = heads[kind] = np.column_stack([weights[kind], np.zeros(layout.N_FEATURES)])
-        head[TAUGHT_FEATURES, :3] = np.eye(3)
+        head[TUNED_FEATURES, :3] = np.eye(3)
         head[layout.SEVERAL, :3] = 0, _NEUTRAL_BONUS_OF_A_REVIEW, 0
-        positives = [layout.LISTED_POSITIVE, layout.LEARNED_POSITIVE, layout.PHRASE_POSITIVE]
+        positives = [layout.LISTED_POSITIVE, layout.LEARNED_POSITIVE, layout.PAIR_POSITIVE]
         for feature, weight in zip(positives, _POLARITY_WEIGHTS[kind], strict=True):
             head[feature : feature + 2, layout.POLARITY] = weight, -weight
     # Emoji and the user's own list speak in any language.
     heads["ratings"][LISTED_FEATURES] = heads["both"][LISTED_FEATURES]
-    covered = trust * heads["both"] + (1 - trust) * heads["lists"] if general else heads["ratings"]
-    return np.array([covered, heads["ratings"]], np.float32)
+    blends = [
+        trust * heads["both"] + (1 - trust) * heads["lists"] if has_pack else heads["ratings"]
+        for trust, has_pack in zip(trusts, covered, strict=True)
+    ]
+    return np.array(blends, np.float32)

@@ -162,10 +162,13 @@ class SPSAClassifier(Settings, _Classifier):
     head : bool
         Score texts with the softmax head, in place of their expected θ.
     word_lists : bool, or word lists
-        Whether to use the general English lists. Dicts of word scores, lexicon files and fitted
+        Whether to use the language packs' lists. Dicts of word scores, lexicon files and fitted
         `OrientationScorer`s, alone or in a list, add to those and override them.
     refine : bool
         Learn each star level's noise, and from it which words mark neutral sentences.
+    language : str, optional
+        The ISO 639-1 code of every text, or "unknown" for a language that has no pack. By default
+        each text's language is detected.
     classes : sequence, optional
         The coding of the labels, where it could be (-1, 0, 1) or (0, 1, 2). Two classes, such as
         `["negative", "positive"]` or (0, 1), leave neutral out of the predictions.

@@ -7,12 +7,13 @@ import numpy as np
 
 from spsa.core.classes import CLASSES, NEUTRAL, Scores
 from spsa.core.errors import InputError
-from spsa.sentiment.built_in_heads import DIRECTIONS, TAUGHT_FEATURES
-from spsa.sentiment.head import Head
-from spsa.text.corpus import Corpus
+from spsa.sentiment.built_in_heads import DIRECTIONS, TUNED_FEATURES
+from spsa.sentiment.head import NO_TUNING, Head, Tuning
+from spsa.sentiment.word_cache import Block
+from spsa.text.corpus import tokenize
+from spsa.text.detection import codes_of
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.head import NEGATED_KEY
-from spsa_kernels.sentiment.signals import NEGATED
 from spsa_kernels.text.codes import PUNCTUATION
 
 # Rare classes count more, but not as if all were even: that would cost calibration.
@@ -30,47 +31,39 @@ _FROM_CONTRASTS = np.eye(3)[[0, 2]] - 1 / 3
 _SURE, _MOST_OPPOSED_SHARE, _CHANCE = 0.6, 2 / 3, 0.01
 
 
-def fine_tune(
-    head: Head, texts: list[str], corpus: Corpus, codes: np.ndarray, trust: float, general: bool
-) -> Head:
+def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
     """A head that has learned from these labels, and from no earlier ones."""
-    arrays: tuple[np.ndarray, ...] = (head.word_flags, head.word_scores, head.word_traits)
-    arrays += (head.phrase_codes, head.phrase_scores, head.heads, head.side_keys, head.side_weights)
-    untaught = Head(head.terms, *arrays)
+    untuned, corpus = replace(head, tuning=NO_TUNING), tokenize(texts, 1)
     if not len(corpus.tokens):
-        return untaught
+        return untuned
     from scipy import sparse
 
-    reading = untaught.read(corpus)
-    check_labels(texts, codes, Scores(reading.probabilities, reading.evidence))
-    n_tokens = len(corpus.tokens)
-    worded = corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION
-    keys = corpus.vocabulary.keys[corpus.tokens]
-    keys = np.where(reading.notes[:n_tokens, NEGATED], keys ^ NEGATED_KEY, keys)[worded]
-    taught_keys, columns = np.unique(keys, return_inverse=True)
-    rows = np.repeat(np.arange(len(codes)), np.diff(corpus.document_token_offsets))[worded]
-    words = sparse.csr_array(
-        (reading.weights[:n_tokens][worded], (rows, columns)), (len(codes), len(taught_keys))
-    )
+    block = Block.from_corpus(corpus)
+    languages = head.reader.languages(block)
+    before, details = untuned.read(block, languages)
+    check_labels(texts, codes, before)
+    lengths = np.diff(corpus.document_token_offsets)
+    keys = block.arrays[0] ^ np.repeat(head.reader.terms.salts[languages], lengths)
+    is_word = block.arrays[1] != PUNCTUATION
+    keys, columns = np.unique((keys ^ NEGATED_KEY * details.negated)[is_word], return_inverse=True)
+    rows = np.repeat(np.arange(len(codes)), lengths)[is_word]
+    words = sparse.csr_array((details.factors[is_word], (rows, columns)), (len(codes), len(keys)))
 
-    covered = general * np.mean(reading.heads == layout.COVERED)
-    precisions = np.full(layout.N_FEATURES + len(taught_keys), _HEAD_PRECISION)
+    places = head.reader.places[languages]
+    covered = np.mean([head.reader.lists.covers(code) for code in codes_of(languages)])
+    precisions = np.full(layout.N_FEATURES + len(keys), _HEAD_PRECISION)
     precisions[layout.FIRST_CUE : layout.FIRST_CUE + layout.N_CUES] *= CUE_PRECISION_FACTOR
     precisions[layout.BIAS] = _BIAS_PRECISION
     precisions[layout.N_FEATURES :] = (
-        _WORD_PRECISION + _MORE_FOR_LISTS * covered + _MORE_FOR_RATINGS * trust
+        _WORD_PRECISION + _MORE_FOR_LISTS * covered + _MORE_FOR_RATINGS * head.trusts[places].mean()
     )
-    prior_scores = np.einsum("nf,nfk->nk", reading.features, head.heads[reading.heads, :, :3])
-    reading.features[:, TAUGHT_FEATURES] = 0
-    design = sparse.hstack([sparse.csr_array(reading.features), words], "csr", np.float64)
-    start = head.heads[np.bincount(reading.heads).argmax(), :, :3]
+    prior_scores = np.einsum("nf,nfk->nk", details.features, head.weights[places, :, :3])
+    details.features[:, TUNED_FEATURES] = 0  # Their weights stay at one.
+    design = sparse.hstack([sparse.csr_array(details.features), words], "csr", np.float64)
+    start = head.weights[np.bincount(places).argmax(), :, :3]
     change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores, start)
-    return replace(
-        untaught,
-        head_change=change[: layout.N_FEATURES],
-        taught_keys=taught_keys,
-        taught_weights=change[layout.N_FEATURES :].astype(np.float32),
-    )
+    n = layout.N_FEATURES
+    return replace(head, tuning=Tuning(change[:n], keys, change[n:].astype(np.float32)))
 
 
 def check_labels(texts: list[str], codes: np.ndarray, before: Scores) -> None:

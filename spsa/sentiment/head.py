@@ -1,93 +1,153 @@
-"""The default read-out: a small softmax head over what a text's words and phrases signal."""
+"""The default read-out: a small softmax head over what a text's words and phrases signal.
+
+`spsa_kernels.sentiment.layout` explains the features.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from spsa.core.classes import Scores
 from spsa.sentiment.scores import Parts
-from spsa.sentiment.terms import TermIndex
-from spsa.text.corpus import Corpus, scan_block
+from spsa.sentiment.text_reader import Cached, TextReader
+from spsa.sentiment.word_cache import Block, WordCache
+from spsa.text.corpus import Corpus
 from spsa.text.vocabulary import KeyIndex
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.head import score_texts, spread_over_tokens
-from spsa_kernels.sentiment.signals import LISTED_LENGTH
 
 
-class Reading(NamedTuple):
-    """The results of `score_texts`, which describes them."""
+class Tuning(NamedTuple):
+    """What labels have added to a head."""
 
-    probabilities: np.ndarray
-    evidence: np.ndarray
-    scores: np.ndarray
-    features: np.ndarray
-    heads: np.ndarray
+    change: np.ndarray  # (features, 3) added to every language's weights
+    keys: np.ndarray  # the labelled sentences' words, plain or negated
+    weights: np.ndarray  # (words, 3) their class scores
+
+
+NO_TUNING = Tuning(
+    np.zeros((layout.N_FEATURES, 3)), np.empty(0, np.uint64), np.empty((0, 3), np.float32)
+)
+
+
+class Details(NamedTuple):
+    """How some texts came by their scores."""
+
+    scores: np.ndarray  # (texts, 3) logits
+    features: np.ndarray  # (texts, features)
+    # (tokens, 3, 3) each token's part in the scores: as a word, as the end of a learned pair, and
+    # as the end of a listed word or phrase
     parts: np.ndarray
-    notes: np.ndarray
-    weights: np.ndarray
+    lengths: np.ndarray  # (tokens,) the length of that listed phrase
+    negated: np.ndarray  # (tokens,)
+    factors: np.ndarray  # (tokens,) how much a weight of the token's own would count
 
 
 @dataclass(eq=False)
-class Head:
-    """The arrays' columns are in `spsa_kernels.sentiment.layout`."""
+class Head(Cached):
+    """Arrays by language have a row for each of `reader.codes`, then one for all the others."""
 
-    terms: TermIndex
-    word_flags: np.ndarray
-    word_scores: np.ndarray
-    word_traits: np.ndarray
-    phrase_codes: np.ndarray
-    phrase_scores: np.ndarray
-    heads: np.ndarray  # (2, features, 4) before any label
-    # What liked and disliked parts taught about their words.
-    side_keys: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
-    side_weights: np.ndarray = field(default_factory=lambda: np.empty((0, 3), np.float32))
-    # What labels have added: a change to both heads, and weights for the words in them.
-    head_change: np.ndarray = field(default_factory=lambda: np.zeros((layout.N_FEATURES, 3)))
-    taught_keys: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
-    taught_weights: np.ndarray = field(default_factory=lambda: np.empty((0, 3), np.float32))
+    reader: TextReader
+    word_traits: np.ndarray  # (V, 2, traits), plain and negated
+    pair_scores: np.ndarray  # (P,)
+    trusts: np.ndarray  # (languages,) from 0 to 1: how well word scores predicted unseen ratings
+    weights: np.ndarray  # (languages, features, 4) before any label
+    side_keys: np.ndarray  # the words of liked and disliked parts, plain or negated
+    side_weights: np.ndarray  # (words, 3) their class scores
+    tuning: Tuning = NO_TUNING
 
-    @cached_property
-    def _tables(self) -> tuple[Any, Any, Any, np.ndarray]:
-        words = self.terms.vocabulary.index
-        keys, rows = np.unique(np.append(self.side_keys, self.taught_keys), return_inverse=True)
-        weights = np.zeros((len(keys), 3), np.float32)
-        np.add.at(weights, rows, np.vstack([self.side_weights, self.taught_weights]))
-        phrases, taught = KeyIndex(self.phrase_codes), KeyIndex(keys)
-        heads = self.heads.copy()
-        heads[..., :3] += self.head_change
-        return (
-            (words.slots, words.keys, self.word_flags, self.word_scores, self.word_traits),
-            (phrases.slots, phrases.keys, self.phrase_scores),
-            (taught.slots, taught.keys, weights),
-            heads,
-        )
-
-    def read(self, corpus: Corpus, detailed: bool = True) -> Reading:
-        vocabulary = corpus.vocabulary
-        keys, kinds = vocabulary.keys.take(corpus.tokens), vocabulary.kinds.take(corpus.tokens)
-        sentences, documents = corpus.sentence_offsets, corpus.document_offsets
-        return Reading(*score_texts(keys, kinds, sentences, documents, *self._tables, detailed))
-
-    def score_corpus(self, corpus: Corpus) -> Scores:
-        return Scores(*self.read(corpus, detailed=False)[:2])
+    def score_corpus(self, corpus: Corpus, languages: np.ndarray | None = None) -> Scores:
+        return self._score(Block.from_corpus(corpus), languages, None)
 
     def score_block(self, texts: Sequence[str]) -> Scores:
-        # The model looks words up by key, so new text needs no vocabulary of its own.
-        keys, kinds, _, _, _, sentences, _, documents = scan_block(texts)
-        return Scores(*score_texts(keys, kinds, sentences, documents, *self._tables, False)[:2])
+        return self._score(Block.from_texts(texts), None, None)
+
+    def read(self, block: Block, languages: np.ndarray | None = None) -> tuple[Scores, Details]:
+        n_texts, n_tokens = block.n_texts, len(block.arrays[0])
+        details = Details(
+            np.empty((n_texts, 3)),
+            np.empty((n_texts, layout.N_FEATURES), np.float32),
+            np.empty((n_tokens, 3, 3), np.float32),
+            np.ones(n_tokens, np.int64),
+            np.empty(n_tokens, bool),
+            np.empty(n_tokens, np.float32),
+        )
+        return self._score(block, languages, tuple(details)), details
 
     def parts(self, corpus: Corpus) -> Parts:
-        reading = self.read(corpus)
-        n = len(corpus.tokens)
-        lengths = [np.ones(n, int), np.full(n, 2), reading.notes[:n, LISTED_LENGTH]]
+        details, n = self.read(Block.from_corpus(corpus))[1], len(corpus.tokens)
+        lengths = np.column_stack([np.ones(n, int), np.full(n, 2), details.lengths]).ravel()
         tokens = np.repeat(np.arange(n), 3)
-        return Parts(
-            reading.scores, tokens, np.column_stack(lengths).ravel(), reading.parts.reshape(-1, 3)
-        )
+        return Parts(details.scores, tokens, lengths, details.parts.reshape(-1, 3))
 
-    def token_contributions(self, corpus: Corpus) -> np.ndarray:
-        reading = self.read(corpus)
-        return spread_over_tokens(reading.parts, reading.notes)
+    def token_contributions(
+        self, corpus: Corpus, languages: np.ndarray | None = None
+    ) -> np.ndarray:
+        """(N, 3) each token's part in its text's class scores."""
+        details = self.read(Block.from_corpus(corpus), languages)[1]
+        return spread_over_tokens(details.parts, details.lengths)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        arrays = {f"head.{name}": getattr(self, name) for name in _ARRAYS}
+        return arrays | {f"tuning.{name}": array for name, array in self.tuning._asdict().items()}
+
+    @classmethod
+    def from_arrays(cls, reader: TextReader, arrays: dict[str, np.ndarray]) -> "Head":
+        tuning = Tuning(*(arrays[f"tuning.{name}"] for name in Tuning._fields))
+        return cls(reader, **{name: arrays[f"head.{name}"] for name in _ARRAYS}, tuning=tuning)
+
+    def _score(self, block: Block, languages: np.ndarray | None, details: tuple | None) -> Scores:
+        if languages is None:
+            languages = self.reader.languages(block)
+        scores = Scores(np.empty((len(languages), 3)), np.empty(len(languages), bool))
+        for language in set(languages.tobytes()):
+            cache, model = self._models.get(language) or self._prepare(language)
+            tokens = cache.rows(block, languages, language)
+            words, notes = cache.tables
+            score_texts(
+                block.arrays,
+                tokens,
+                languages,
+                language,
+                words,
+                notes,
+                model,
+                scores[0],
+                scores[1],
+                details,
+            )
+        return scores
+
+    @cached_property
+    def _models(self) -> dict[int, tuple[WordCache, tuple]]:
+        return {}
+
+    def _prepare(self, language: int) -> tuple[WordCache, tuple]:
+        """The cache of one language's words, and the `model` argument of `score_texts`."""
+        lexicon, cache = self.reader.for_language(language)
+        terms, pairs = self.reader.terms, self.reader.terms.pair_index
+        weights = self.weights[self.reader.places[language]].copy()
+        weights[:, :3] += self.tuning.change
+        learned = self.word_traits, pairs.slots, pairs.keys, self.pair_scores
+        model = (
+            lexicon.phrases,
+            learned,
+            self._tuned,
+            terms.salts[language],
+            weights,
+        )
+        return self._models.setdefault(language, (cache, model))
+
+    @cached_property
+    def _tuned(self) -> tuple[np.ndarray, ...]:
+        """The words' own class scores, from sides and labels together: slots, keys and scores."""
+        keys, rows = np.unique(np.append(self.side_keys, self.tuning.keys), return_inverse=True)
+        weights = np.zeros((len(keys), 3), np.float32)
+        np.add.at(weights, rows, np.vstack([self.side_weights, self.tuning.weights]))
+        return KeyIndex(keys).slots, keys, weights
+
+
+_ARRAYS = ("word_traits", "pair_scores", "trusts", "weights", "side_keys", "side_weights")

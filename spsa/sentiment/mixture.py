@@ -7,37 +7,54 @@ import numpy as np
 
 from spsa.core.classes import Scores
 from spsa.sampling.prediction import expected_theta, token_sentiments
+from spsa.sentiment.reading import apply_lists
 from spsa.sentiment.scores import Parts
-from spsa.sentiment.terms import TermIndex
+from spsa.sentiment.terms import encode_terms
+from spsa.sentiment.text_reader import TextReader
+from spsa.sentiment.word_cache import Block
 from spsa.text.corpus import Corpus, tokenize_block
 from spsa_kernels.ragged import drop_missing
 
 
 @dataclass(eq=False)
 class Mixture:
-    terms: TermIndex
+    reader: TextReader
     phi: np.ndarray
     alpha: float
 
-    def score_corpus(self, corpus: Corpus) -> Scores:
-        columns, offsets = self._known(self.terms.read(corpus), corpus)
+    def score_corpus(self, corpus: Corpus, languages: np.ndarray | None = None) -> Scores:
+        columns, offsets = self._known(self.columns(corpus, languages), corpus)
         theta = expected_theta(columns, offsets, self.phi, self.alpha, n_jobs=1)
         return Scores(theta, np.diff(offsets) > 0)
 
     def score_block(self, texts: Sequence[str]) -> Scores:
         return self.score_corpus(tokenize_block(texts))
 
-    def parts(self, corpus: Corpus) -> Parts:
-        table = self.terms.read(corpus)
+    def columns(self, corpus: Corpus, languages: np.ndarray | None = None) -> np.ndarray:
+        """(N, 2) the column in φ of each token and of the pair that ends on it, or -1."""
+        terms, lists = self.reader.terms, self.reader.lists
+        negated: np.ndarray | bool = False
+        if lists.negation:
+            if languages is None:
+                languages = self.reader.languages(Block.from_corpus(corpus))
+            negated = apply_lists(corpus, languages, lists)[0]
+        encoded = encode_terms(corpus, terms.vocabulary.index, negated)
+        return terms.columns(encoded, corpus.sentence_offsets)
+
+    def parts(self, corpus: Corpus, languages: np.ndarray | None = None) -> Parts:
+        table = self.columns(corpus, languages)
         columns, offsets = self._known(table, corpus)
         lengths = np.diff(offsets)
         sentiments = token_sentiments(columns, offsets, self.phi, self.alpha)
         tokens, is_pair = np.nonzero(table >= 0)
         contributions = sentiments / np.repeat(3 * self.alpha + lengths, lengths)[:, None]
-        return Parts(self.score_corpus(corpus).probabilities, tokens, 1 + is_pair, contributions)
+        scores = self.score_corpus(corpus, languages).probabilities
+        return Parts(scores, tokens, 1 + is_pair, contributions)
 
-    def token_contributions(self, corpus: Corpus) -> np.ndarray:
-        parts = self.parts(corpus)
+    def token_contributions(
+        self, corpus: Corpus, languages: np.ndarray | None = None
+    ) -> np.ndarray:
+        parts = self.parts(corpus, languages)
         shares = np.zeros((len(corpus.tokens), 3), np.float32)
         for end in (parts.last_tokens, parts.last_tokens + 1 - parts.lengths):
             np.add.at(shares, end, parts.contributions / 2)

@@ -14,16 +14,19 @@ from spsa.core.arguments import as_texts
 from spsa.core.classes import CLASSES, NEGATIVE, POSITIVE, Scores, class_codes
 from spsa.core.errors import InputError
 from spsa.core.shards import thread_map
+from spsa.languages.pack import pack_codes
 from spsa.sampling.diagnostics import Diagnostics
 from spsa.sentiment.fine_tuning import fine_tune
 from spsa.sentiment.head import Head
+from spsa.sentiment.migration import from_format_1
 from spsa.sentiment.mixture import Mixture
 from spsa.sentiment.scores import Explanation, Span
-from spsa.sentiment.settings import Settings
-from spsa.sentiment.terms import TermIndex
+from spsa.sentiment.settings import Settings, check_language
+from spsa.sentiment.terms import TermIndex, within_languages
+from spsa.sentiment.text_reader import TextReader
 from spsa.text.corpus import Corpus, corpus_blocks, text_blocks, tokenize
+from spsa.text.detection import UNKNOWN, language_number
 from spsa.text.scorer import Passages, Scorer, WordWeights
-from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.text.codes import PUNCTUATION
 
 _SLIGHTEST_WEIGHT = 0.25  # Words that move the log odds less than this explain nothing.
@@ -39,12 +42,11 @@ class SentimentModel(Scorer):
     phi_std: np.ndarray
     diagnostics: Diagnostics | None  # None without the sampler
     star_noise: dict[float, list[float]]  # rating -> shares of the classes among its sentences
-    trust: float  # from 0 to 1: how well the learned word scores predict unseen ratings
     theta: np.ndarray | None = None  # (training documents, 3); not saved
 
     @property
     def terms(self) -> TermIndex:
-        return self.readout.terms
+        return self.readout.reader.terms
 
     def score_texts(self, texts: Any, n_jobs: int | None = None) -> Scores:
         """A row per text. A text of several sentences gets one overall result."""
@@ -52,11 +54,13 @@ class SentimentModel(Scorer):
         return _joined(list(thread_map(self.readout.score_block, blocks, n_jobs)))
 
     def score_passages(self, passages: Passages, n_jobs: int | None = None) -> Scores:
-        return self.score_documents(passages.corpus(n_jobs), n_jobs)
+        corpus, languages = passages.corpus(n_jobs), _stated_languages(passages)
+        return _joined(_by_block(self.readout.score_corpus, corpus, languages, n_jobs))
 
     def weigh_words(self, passages: Passages, n_jobs: int | None = None) -> WordWeights:
-        corpus = passages.corpus(n_jobs)
-        contributions = self.token_contributions(corpus, n_jobs)
+        corpus, languages = passages.corpus(n_jobs), _stated_languages(passages)
+        blocks = _by_block(self.readout.token_contributions, corpus, languages, n_jobs)
+        contributions = np.concatenate(blocks)
         weights = contributions[:, POSITIVE] - contributions[:, NEGATIVE]
         is_word = corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION
         tokens = np.flatnonzero(is_word & (np.abs(weights) >= _SLIGHTEST_WEIGHT))
@@ -64,18 +68,13 @@ class SentimentModel(Scorer):
         return WordWeights(rows, corpus.token_spans[tokens], weights[tokens])
 
     def score_documents(self, corpus: Corpus, n_jobs: int | None = None) -> Scores:
-        return _joined(_by_block(self.readout.score_corpus, corpus, n_jobs))
+        return _joined(_by_block(self.readout.score_corpus, corpus, None, n_jobs))
 
-    def score_sentences(
-        self, corpus: Corpus, offsets: np.ndarray | None = None, n_jobs: int | None = None
-    ) -> Scores:
-        """A row per sentence or, given offsets into the tokens, per run of tokens."""
-        return self.score_documents(corpus.runs_as_documents(offsets), n_jobs)
-
-    def token_contributions(self, corpus: Corpus, n_jobs: int | None = None) -> np.ndarray:
-        """(N, 3) each token's part in its sentence's class scores."""
-        sentences = corpus.runs_as_documents()
-        return np.concatenate(_by_block(self.readout.token_contributions, sentences, n_jobs))
+    def in_language(self, language: str | None) -> "SentimentModel":
+        """This model, reading every text in one language or, with None, detecting each one's."""
+        check_language(language)
+        readout = replace(self.readout, reader=replace(self.readout.reader, language=language))
+        return replace(self, settings=replace(self.settings, language=language), readout=readout)
 
     def explain(self, text: str) -> Explanation:
         if isinstance(text, list | tuple | np.ndarray):
@@ -103,15 +102,12 @@ class SentimentModel(Scorer):
         if not isinstance(self.readout, Head):
             raise InputError("The paper's model takes labels only when it is trained.")
         texts = as_texts(sentences, "sentences")
-        codes, general = class_codes(labels, len(texts)), bool(self.settings.word_lists)
-        corpus = tokenize(texts, self.settings.n_jobs)
-        return replace(
-            self, readout=fine_tune(self.readout, texts, corpus, codes, self.trust, general)
-        )
+        codes = class_codes(labels, len(texts))
+        return replace(self, readout=fine_tune(self.readout, texts, codes))
 
     def top_terms(self, n: int = 20) -> dict[str, list[tuple[str, float]]]:
         """The terms that are surest to lean each way, with their log odds under φ."""
-        odds = np.log(self.phi[2] / self.phi[0])
+        odds = within_languages(_log_odds, self.terms.column_languages, self.phi[2], self.phi[0])
         doubt = np.hypot(self.phi_std[2] / self.phi[2], self.phi_std[0] / self.phi[0])
         names = self.terms.names()
         worded = np.array([all(map(_is_wordlike, name.split())) for name in names])
@@ -139,52 +135,58 @@ class SentimentModel(Scorer):
 
     def to_stored(self) -> model_file.Stored:
         header = {
-            "settings": {
-                field.name: getattr(self.settings, field.name) for field in fields(Settings)
-            },
+            "settings": {f.name: getattr(self.settings, f.name) for f in fields(Settings)},
             "diagnostics": self.diagnostics and asdict(self.diagnostics),
             "star_noise": list(self.star_noise.items()),
-            "trust": self.trust,
         }
-        arrays = self.terms.vocabulary.to_arrays() | {
-            "word_columns": self.terms.word_columns,
-            "pair_codes": self.terms.pair_codes,
-            "phi": self.phi,
-            "phi_std": self.phi_std,
-        }
+        reader_header, arrays = self.readout.reader.to_stored()
+        arrays |= {"phi": self.phi, "phi_std": self.phi_std}
         if isinstance(self.readout, Head):
-            arrays |= {f"head.{name}": getattr(self.readout, name) for name in _HEAD_ARRAYS}
-        return model_file.Stored("SPSAClassifier", header, arrays)
+            arrays |= self.readout.to_arrays()
+        return model_file.Stored("SPSAClassifier", header | reader_header, arrays)
 
     @classmethod
     def from_stored(cls, stored: model_file.Stored) -> "SentimentModel":
+        if stored.format == 1:
+            stored = from_format_1(stored)
         header, arrays = stored.header, stored.arrays
         settings = Settings(**header["settings"])
-        vocabulary = Vocabulary.from_arrays(arrays)
-        terms = TermIndex(
-            vocabulary, arrays["word_columns"], arrays["pair_codes"], settings.negation
-        )
+        reader = TextReader.from_stored(header, arrays, settings)
         readout: Head | Mixture = (
-            Head(terms, **{n: arrays[f"head.{n}"] for n in _HEAD_ARRAYS if f"head.{n}" in arrays})
+            Head.from_arrays(reader, arrays)
             if settings.head
-            else Mixture(terms, arrays["phi"], settings.alpha)
+            else Mixture(reader, arrays["phi"], settings.alpha)
         )
         diagnostics = header["diagnostics"] and Diagnostics(**header["diagnostics"])
         phis = arrays["phi"], arrays["phi_std"]
-        return cls(
-            settings, readout, *phis, diagnostics, dict(header["star_noise"]), header["trust"]
-        )
+        return cls(settings, readout, *phis, diagnostics, dict(header["star_noise"]))
 
 
-_HEAD_ARRAYS = [field.name for field in fields(Head) if field.name != "terms"]
+def _log_odds(positive: np.ndarray, negative: np.ndarray) -> np.ndarray:
+    return np.log(positive / positive.sum() * negative.sum() / negative)
+
+
+def _stated_languages(passages: Passages) -> np.ndarray | None:
+    """The passages' codes as numbers. Any code without a pack is the unknown language."""
+    if passages.languages is None:
+        return None
+    stated, codes = np.asarray(passages.languages, str), np.array(pack_codes())
+    places = np.searchsorted(codes, stated).clip(max=len(codes) - 1)
+    return np.where(codes[places] == stated, places, language_number(UNKNOWN)).astype(np.int8)
 
 
 def _is_wordlike(token: str) -> bool:
     return len(token) > 1 or not unicodedata.category(token).startswith("P")
 
 
-def _by_block(function: Callable[[Corpus], Any], corpus: Corpus, n_jobs: int | None) -> list[Any]:
-    return list(thread_map(function, corpus_blocks(corpus, n_jobs), n_jobs))
+def _by_block(
+    function: Callable[..., Any], corpus: Corpus, languages: np.ndarray | None, n_jobs: int | None
+) -> list[Any]:
+    blocks = corpus_blocks(corpus, n_jobs)
+    ends = np.cumsum([block.n_documents for block in blocks])
+    stated = [None] * len(blocks) if languages is None else np.split(languages, ends[:-1])
+    pairs = list(zip(blocks, stated, strict=True))
+    return list(thread_map(lambda pair: function(*pair), pairs, n_jobs))
 
 
 def _joined(blocks: list[Scores]) -> Scores:

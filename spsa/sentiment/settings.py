@@ -10,7 +10,9 @@ import numpy as np
 from spsa.core.arguments import as_numbers, check_whole
 from spsa.core.errors import InputError
 from spsa.core.shards import thread_count
+from spsa.languages.pack import pack_codes
 from spsa.sampling.gibbs import Schedule
+from spsa.text.detection import UNKNOWN, language_codes
 
 _GAMMA_LIMIT = 10 / 3
 PAPER_SCHEDULE: dict[str, Any] = {"n_chains": 3, "burn_in": 2500, "n_sweeps": 5000, "thin": 2}
@@ -61,6 +63,7 @@ class Settings(SharedSettings):
     head: bool = True
     word_lists: Any = True
     refine: bool = True
+    language: str | None = None
 
     @classmethod
     def paper(cls, **overrides: Any) -> Self:
@@ -83,8 +86,19 @@ def check_settings(settings: Settings) -> None:
     for name in ("graded_stars", "negation", "bigrams", "sampler", "head", "refine"):
         if not isinstance(getattr(settings, name), bool | np.bool_):
             raise InputError(f"{name} must be True or False, not {getattr(settings, name)!r}.")
+    check_language(settings.language)
     thread_count(settings.n_jobs)
     schedule_of(settings)
+
+
+def check_language(language: Any) -> None:
+    if language is not None and (
+        not isinstance(language, str) or language not in language_codes()[:-1]
+    ):
+        raise InputError(
+            f"language (--language) must be one of {', '.join(pack_codes())}, or {UNKNOWN!r} for a"
+            f" language that has no pack; not {language!r}."
+        )
 
 
 def gamma_per_row(gamma: Any, name: str, n: int) -> np.ndarray:

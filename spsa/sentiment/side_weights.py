@@ -14,7 +14,7 @@ _PRECISION = 0.2  # of the Gaussian prior that keeps a rare word's weight near z
 _MOST_STEPS = 25
 
 
-def learn_side_weights(shards: Shards, n_terms: int, trust: float) -> np.ndarray:
+def learn_side_weights(shards: Shards, n_terms: int) -> np.ndarray:
     """(terms,) what each term adds to the log odds of liked against disliked."""
     disliked, liked, sightings = shards.sum(_side_counts, n_terms)
     if not (disliked and liked):
@@ -28,7 +28,7 @@ def learn_side_weights(shards: Shards, n_terms: int, trust: float) -> np.ndarray
 
     def loss_and_gradient(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         weights = scaled * units
-        loss, gradient = shards.sum(_misfit, weights, balance, trust)
+        loss, gradient = shards.sum(_misfit, weights, balance)
         pull = _PRECISION * weights
         return loss / FIXED_POINT + pull @ weights / 2, (gradient / FIXED_POINT + pull) * units
 
@@ -44,14 +44,12 @@ def _side_counts(shard: ScoredText, n_terms: int) -> tuple[int, int, np.ndarray]
     return int((sides < 0).sum()), int((sides > 0).sum()), sightings
 
 
-def _misfit(
-    shard: ScoredText, weights: np.ndarray, balance: np.ndarray, trust: float
-) -> tuple[int, np.ndarray]:
+def _misfit(shard: ScoredText, weights: np.ndarray, balance: np.ndarray) -> tuple[int, np.ndarray]:
     """The log loss and its gradient, in fixed point."""
     sides, text = shard.rated.sides, shard.text
     scale = 1 / np.sqrt(np.diff(text.sentence_offsets) + 3)
     (total,) = totals_by_run(text.terms, text.sentence_offsets, weights)
-    margin = sides * scale * (total + shard.listed + trust * shard.learned)
+    margin = sides * scale * (total + shard.listed + shard.learned)
     losses, counted = np.logaddexp(0, -margin), balance[sides + 1]
     slopes = counted * sides * scale * np.expm1(-losses)
     gradient = totals_by_term(text.terms, text.sentence_offsets, len(weights), slopes)[:, 0]

@@ -3,13 +3,12 @@
 import numpy as np
 
 from spsa.core.classes import Scores
-from spsa.sentiment.listed_words import bind_lists
 from spsa.sentiment.rated_text import local_shards
-from spsa.sentiment.rating_check import agreement_with_lists
+from spsa.sentiment.rating_check import run_backwards
+from spsa.sentiment.reading import read_shards
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings
-from spsa.sentiment.terms import learn_terms
-from spsa.sentiment.word_lists import compile_word_lists
+from spsa.sentiment.word_lists import WordLists
 
 # How likely a negative, a neutral and a positive passage is to stand in a disliked column, in no
 # such column, and in a liked one. Wording must give odds of 25 to 1 to overrule its column.
@@ -31,7 +30,7 @@ def with_side_prior(scores: Scores, sides: np.ndarray) -> Scores:
     return Scores(np.where(sided[:, None], joint, scores.probabilities), scores.evidence | sided)
 
 
-def ratings_run_backwards(reviews: Reviews) -> bool:
+def ratings_run_backwards(reviews: Reviews, language: str | None = None) -> bool:
     """Whether the lowest rating means the best, by the rule that a fit applies."""
     positions = reviews.positions()
     rated = np.flatnonzero(np.isfinite(positions))
@@ -39,8 +38,5 @@ def ratings_run_backwards(reviews: Reviews) -> bool:
         return False
     rows = rated[:: -(-len(rated) // _REVIEWS_TO_SHOW_DIRECTION)]
     sample = Reviews([reviews.texts[row] for row in rows], positions[rows], scale=(0, 1))
-    settings, lists = Settings(n_jobs=1, bigrams=False), compile_word_lists(True)
-    shards = local_shards([sample.rated_text(settings)], 1)
-    terms, texts = learn_terms(shards, lists.entries.vocabulary, settings)
-    listed = bind_lists(lists, terms.vocabulary, True)
-    return agreement_with_lists(shards.zip(texts), listed).backwards
+    shards = local_shards([sample.rated_text(Settings(n_jobs=1))], 1)
+    return run_backwards(read_shards(shards, WordLists(True, True), language)[0])

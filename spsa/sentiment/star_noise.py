@@ -4,6 +4,7 @@ A five-star review holds neutral and even negative sentences. EM finds how many,
 sentence's rough polarity, and so gives every sentence a soft label of its own.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,16 @@ import numpy as np
 from spsa.core.shards import FIXED_POINT, Shards
 from spsa.sentiment.rating_check import ScoredText
 from spsa.sentiment.term_sums import as_trait, excess, totals_by_term
+from spsa.sentiment.terms import within_languages
 
-_MOST_LEVELS = 21
+_MOST_LEVELS = 21  # Ratings with more distinct values are rounded to tenths of the scale.
 _POLARITIES = np.linspace(-4, 4, 129)  # EM runs on a histogram, so the reviews are read only once.
 _EM_STEPS = 20
-_USUAL_SPREADS = (0.035, 0.04, 0.015)  # of the three traits, per token
+# The spreads that the three traits have in ordinary reviews, which the head's weights expect.
+_USUAL_SPREADS = (0.035, 0.04, 0.015)
+_SMOOTHING = 20  # A term's trait is half trusted once the term has been seen this often.
+# A sentence's first class scores: its rough polarity times the slopes, plus a lean to neutral.
+_SLOPES, _LEAN = np.array([-2.6, 0, 2.6]), np.array([0, 1.0, 0])
 
 
 class StarNoise(NamedTuple):
@@ -24,13 +30,14 @@ class StarNoise(NamedTuple):
     traits: np.ndarray  # (terms, 3) how neutral, late in the review and terse their sentences are
 
 
-def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
+def learn_star_noise(shards: Shards, term_languages: np.ndarray) -> StarNoise:
+    n_terms = len(term_languages)
     levels = np.unique(np.concatenate(shards.collect(_distinct_ratings)))
     if not 0 < len(levels) <= _MOST_LEVELS:
         levels = np.linspace(0, 1, 11)
-    histogram = shards.sum(_histogram, levels, trust).reshape(len(levels), -1, 1)
+    histogram = shards.sum(_histogram, levels).reshape(len(levels), -1, 1)
 
-    scores = np.outer(_POLARITIES, [-2.6, 0, 2.6]) + np.array([0, 1.0, 0])
+    scores = np.outer(_POLARITIES, _SLOPES) + _LEAN
     by_text = np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
     soft_labels = np.broadcast_to(by_text, (len(levels), *by_text.shape))
     for _ in range(_EM_STEPS):
@@ -39,10 +46,10 @@ def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
         soft_labels = soft_labels / soft_labels.sum(axis=2, keepdims=True)
 
     neutral = soft_labels[..., 1].reshape(-1)
-    seen, *sums = shards.sum(_sentence_totals, levels, trust, neutral, n_terms).T / FIXED_POINT
+    seen, *sums = shards.sum(_sentence_totals, levels, neutral, n_terms).T / FIXED_POINT
     traits = np.column_stack(
         [
-            as_trait(excess(total, seen, 20), seen, usual)
+            within_languages(partial(_trait, usual=usual), term_languages, total, seen)
             for total, usual in zip(sums, _USUAL_SPREADS, strict=True)
         ]
     )
@@ -50,32 +57,34 @@ def learn_star_noise(shards: Shards, n_terms: int, trust: float) -> StarNoise:
     return StarNoise(levels[used], (counts / counts.sum(axis=1, keepdims=True))[used], traits)
 
 
+def _trait(total: np.ndarray, seen: np.ndarray, usual: float) -> np.ndarray:
+    return as_trait(excess(total, seen, _SMOOTHING), seen, usual)
+
+
 def _distinct_ratings(shard: ScoredText) -> np.ndarray:
     positions = shard.rated.positions
     return np.unique(positions[np.isfinite(positions)].round(9))[: _MOST_LEVELS + 1]
 
 
-def _cells(shard: ScoredText, levels: np.ndarray, trust: float) -> tuple[np.ndarray, np.ndarray]:
+def _cells(shard: ScoredText, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each sentence's cell in the histogram, and whether its review is rated."""
     positions = shard.rated.positions
     level = shard.by_sentence(np.searchsorted((levels[1:] + levels[:-1]) / 2, positions))
-    learned_weight = np.where(shard.by_sentence(shard.foreign), 2.0, 0.8 * trust)
-    polarity = shard.listed + learned_weight * shard.learned
-    polarity /= np.sqrt(np.diff(shard.text.sentence_offsets) + 2)
+    polarity = (shard.listed + shard.learned) / np.sqrt(np.diff(shard.text.sentence_offsets) + 2)
     step = _POLARITIES[1] - _POLARITIES[0]
     column = np.rint((polarity - _POLARITIES[0]) / step).clip(0, len(_POLARITIES) - 1).astype(int)
     return level * len(_POLARITIES) + column, shard.by_sentence(np.isfinite(positions))
 
 
-def _histogram(shard: ScoredText, levels: np.ndarray, trust: float) -> np.ndarray:
-    cells, rated = _cells(shard, levels, trust)
+def _histogram(shard: ScoredText, levels: np.ndarray) -> np.ndarray:
+    cells, rated = _cells(shard, levels)
     return np.bincount(cells[rated], minlength=len(levels) * len(_POLARITIES))
 
 
 def _sentence_totals(
-    shard: ScoredText, levels: np.ndarray, trust: float, neutral: np.ndarray, n_terms: int
+    shard: ScoredText, levels: np.ndarray, neutral: np.ndarray, n_terms: int
 ) -> np.ndarray:
-    cells, rated = _cells(shard, levels, trust)
+    cells, rated = _cells(shard, levels)
     text = shard.text
     place = np.arange(len(cells)) - shard.by_sentence(text.document_offsets[:-1])
     late = (place + 0.5) / shard.by_sentence(np.diff(text.document_offsets))

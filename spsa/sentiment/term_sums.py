@@ -7,7 +7,7 @@ from spsa_kernels.sentiment.terms import add_to_terms, sum_by_run
 
 # How much of a class's count speaks for the positive side. Middling reviews lean negative.
 POSITIVE_PART = np.array([0.0, 0.3, 1.0])
-_SMOOTHING = 6.0
+_SMOOTHING = 6.0  # Each term is taken to have been seen this often more, in text of every kind.
 
 
 def totals_by_term(
@@ -31,7 +31,7 @@ def log_odds(positive: np.ndarray, total: np.ndarray) -> np.ndarray:
     """How much more each term leans positive than text at large, shrunk for rare terms."""
     if not total.any():
         return np.zeros(len(total))
-    share = positive.sum() / total.sum()
+    share = np.clip(positive.sum() / total.sum(), 1e-3, 1 - 1e-3)
     return np.log((positive / share + _SMOOTHING) / ((total - positive) / (1 - share) + _SMOOTHING))
 
 

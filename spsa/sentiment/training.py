@@ -1,7 +1,7 @@
-"""The stages of a fit, in order: terms, rating check, sampler, star noise, head, labels."""
+"""The stages of a fit: languages, terms, rating check, sampler, star noise, head, labels."""
 
 import warnings
-from dataclasses import fields
+from dataclasses import fields, replace
 from numbers import Real
 from operator import itemgetter
 from typing import Any
@@ -16,7 +16,6 @@ from spsa.sampling.gibbs import Posterior
 from spsa.sentiment.built_in_heads import assemble_heads, built_in_weights
 from spsa.sentiment.class_names import name_classes
 from spsa.sentiment.head import Head
-from spsa.sentiment.listed_words import bind_lists
 from spsa.sentiment.mixture import Mixture
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.priors import learn_posterior
@@ -27,13 +26,17 @@ from spsa.sentiment.rated_text import (
     with_document_starts,
 )
 from spsa.sentiment.rating_check import RatingCheck, ScoredText, check_ratings
+from spsa.sentiment.reading import read_shards, unread
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings, check_settings, gamma_per_row
 from spsa.sentiment.side_weights import learn_side_weights
 from spsa.sentiment.star_noise import learn_star_noise
 from spsa.sentiment.terms import TermText, learn_terms
+from spsa.sentiment.text_reader import TextReader
 from spsa.sentiment.word_features import side_tables, word_features
-from spsa.sentiment.word_lists import compile_word_lists, resolve_word_lists
+from spsa.sentiment.word_lists import WordLists, resolve_word_lists
+from spsa.text.detection import language_codes, language_number
+from spsa_kernels.text.codes import SYMBOL, WORD
 
 Scale = tuple[float, float]
 
@@ -91,47 +94,68 @@ def _learn(
 ) -> tuple[SentimentModel, Posterior]:
     """Every stage that reads shards of `RatedText`, wherever those live."""
     shards = with_document_starts(shards)
-    checked = settings.head or (settings.word_lists and not has_labels)
-    lists = compile_word_lists(settings.word_lists) if checked else None
-    terms, texts = learn_terms(shards, lists.entries.vocabulary if lists else None, settings)
+    lists = WordLists(settings.word_lists, bool(settings.negation))
+    is_checked = settings.head or (settings.word_lists and not has_labels)
+    if is_checked or settings.negation:
+        read, codes = read_shards(shards, lists, settings.language)
+    else:
+        read, codes = shards.map(unread), []
+    terms, texts = learn_terms(read, settings)
+    reader = TextReader(terms, lists.keeping(codes), codes, settings.language)
     rated_terms = shards.zip(texts)
-    if lists:
-        listed_words = bind_lists(lists, terms.vocabulary, settings.negation)
-        check = check_ratings(rated_terms, listed_words, reviews is not None)
+    if is_checked:
+        check = check_ratings(read.zip(texts), reader, reviews is not None)
         rated_terms = check.shards.map(_rated_terms)
     if not settings.head and not rated_terms.sum(_n_rated):
         raise InputError(
             "No review has a rating and no sentence has a label: nothing to learn from."
         )
     posterior = learn_posterior(rated_terms, terms, settings)
-    if not settings.head and reviews:
-        examples = LocalShards(labelled) if labelled else rated_terms.map(itemgetter(0))
-        posterior = name_classes(posterior, Mixture(terms, posterior.phi, settings.alpha), examples)
-    fitted = posterior.phi, posterior.phi_std, posterior.diagnostics
-    if not settings.head or lists is None:
-        readout = Mixture(terms, posterior.phi, settings.alpha)
-        return SentimentModel(settings, readout, *fitted, {}, 1.0), posterior
 
-    n_terms = len(terms.word_columns)
-    useful = check.ratings != "useless"
-    if not useful and reviews and not has_labels:
-        warnings.warn(_NOTHING_LEARNED, FitWarning, stacklevel=4)
-    traits, star_noise = np.zeros((n_terms, 3)), {}
-    if settings.refine and useful:
-        levels, shares, traits = learn_star_noise(check.shards, n_terms, check.trust)
-        star_noise = _by_rating(levels, shares, check, reviews.scale if reviews else None)
-    tables = word_features(terms, posterior.word_counts * useful, traits, listed_words, check)
-    side_weights = learn_side_weights(check.shards, n_terms, check.trust)
-    tables |= side_tables(terms, side_weights)
-    head = Head(
-        terms, heads=assemble_heads(built_in_weights(), check.trust, lists.general), **tables
+    readout: Head | Mixture
+    star_noise: dict[float, list[float]] = {}
+    if settings.head:
+        if check.ratings == "useless" and reviews and not has_labels:
+            warnings.warn(_NOTHING_LEARNED, FitWarning, stacklevel=4)
+        traits = np.zeros((len(terms.word_columns), 3))
+        if settings.refine and check.ratings != "useless":
+            levels, shares, traits = learn_star_noise(check.shards, terms.word_languages.repeat(2))
+            star_noise = _by_rating(levels, shares, check, reviews.scale if reviews else None)
+        readout = _build_head(reader, check, posterior.word_counts, traits)
+    else:
+        if reviews:
+            examples = LocalShards(labelled) if labelled else rated_terms.map(itemgetter(0))
+            unnamed = Mixture(reader, posterior.phi, settings.alpha)
+            posterior = name_classes(posterior, unnamed, examples)
+        readout = Mixture(reader, posterior.phi, settings.alpha)
+    fitted = posterior.phi, posterior.phi_std, posterior.diagnostics
+    return SentimentModel(settings, readout, *fitted, star_noise), posterior
+
+
+def _build_head(
+    reader: TextReader, check: RatingCheck, class_counts: np.ndarray, sentence_traits: np.ndarray
+) -> Head:
+    terms, lists = reader.terms, reader.lists
+    is_taught = check.taught[terms.word_languages]
+    traits, pair_scores = word_features(terms, class_counts, sentence_traits)
+    # Having seen a word is evidence only if the ratings or a pack could have given it a score.
+    is_covered = np.array([lists.covers(code) for code in language_codes()])[terms.word_languages]
+    known = (is_taught | is_covered) & np.isin(terms.vocabulary.kinds, (WORD, SYMBOL))
+    trusts = np.append(check.trusts[[language_number(code) for code in reader.codes]], 0)
+    covered = [*map(lists.covers, reader.codes), True]
+    return Head(
+        replace(reader, known=known),
+        traits * is_taught[:, None, None],
+        pair_scores * is_taught[terms.pair_words()[0]],
+        trusts,
+        assemble_heads(built_in_weights(), trusts, covered),
+        *side_tables(terms, learn_side_weights(check.shards, len(terms.word_columns))),
     )
-    return SentimentModel(settings, head, *fitted, star_noise, check.trust), posterior
 
 
 _NOTHING_LEARNED = (
-    "There are no usable ratings and no labels, and the general word lists are off or do not cover"
-    " this language, so most texts will have no evidence. Add ratings, labels or a word list."
+    "There are no usable ratings and no labels, and the packs are off or do not cover this"
+    " language, so most texts will have no evidence. Add ratings, labels or a word list."
 )
 
 

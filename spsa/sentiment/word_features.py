@@ -1,79 +1,71 @@
-"""The head's tables: all that was learned or listed about each word and phrase."""
+"""What the reviews taught about each word and pair, in the units that the head expects.
+
+Every figure compares a word with the others of its own language. Otherwise a language whose
+speakers happen to rate low would itself be learned as a complaint.
+"""
+
+from functools import partial
 
 import numpy as np
 
-from spsa.sentiment.listed_words import ListedWords
-from spsa.sentiment.rating_check import RatingCheck
 from spsa.sentiment.term_sums import POSITIVE_PART, as_polarity, as_trait, excess, log_odds
-from spsa.sentiment.terms import TermIndex
+from spsa.sentiment.terms import TermIndex, within_languages
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.head import NEGATED_KEY
-from spsa_kernels.text.codes import PUNCTUATION, SYMBOL, WORD
+from spsa_kernels.text.codes import PUNCTUATION
+
+# The spreads that these scores have in ordinary reviews, which the head's weights expect.
+_WORD_SPREAD, _PAIR_SPREAD, _MIDDLING_SPREAD, _SLOT_SPREAD = 0.43, 0.5, 0.07, 0.05
+# A figure is half trusted once its word has been seen this often.
+_MIDDLING_SMOOTHING, _NEIGHBOUR_SMOOTHING, _SLOT_SMOOTHING = 30, 20, 5
 
 
 def word_features(
-    terms: TermIndex,
-    class_counts: np.ndarray,
-    sentence_traits: np.ndarray,
-    listed_words: ListedWords,
-    check: RatingCheck,
-) -> dict[str, np.ndarray]:
-    """`class_counts` is (3, columns); `sentence_traits` is (terms, 3)."""
-    n_words = terms.n_word_columns
-    totals = class_counts.sum(axis=0)
-    odds = log_odds((class_counts * POSITIVE_PART[:, None]).sum(axis=0), totals)
+    terms: TermIndex, class_counts: np.ndarray, sentence_traits: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The words' traits (V, 2, N_TRAITS), plain and negated, and the pairs' scores (P,).
+
+    `class_counts` is (3, columns); `sentence_traits` is (terms, 3), from the star noise.
+    """
+    n_words, totals = terms.n_word_columns, class_counts.sum(axis=0)
+    odds = within_languages(log_odds, terms.column_languages, POSITIVE_PART @ class_counts, totals)
 
     def by_term(per_column: np.ndarray) -> np.ndarray:
         return np.append(per_column[:n_words], 0)[terms.word_columns]
 
-    counts = by_term(totals)
-    # A language that few reviews are in has weaker counts, and is scaled by itself.
-    foreign = np.repeat(check.foreignness > 0, 2)
-    polarity = np.add(
-        *(as_polarity(by_term(odds), counts * own, 0.43) for own in (foreign, ~foreign))
-    )
+    counts, languages = by_term(totals), np.repeat(terms.word_languages, 2)
+    as_word_polarity = partial(as_polarity, usual_spread=_WORD_SPREAD)
+    polarity = within_languages(as_word_polarity, languages, by_term(odds), counts)
     slot = np.repeat(_opinion_slot(terms, polarity, counts, totals[n_words:]), 2)
-    neutral, late, terse = sentence_traits.T
+    middling = within_languages(_middling, languages, by_term(class_counts[1]), counts)
+    manners = dict(zip(("neutral", "late", "terse"), sentence_traits.T, strict=True))
+    manners |= {"middling": middling, "slot": slot}
     traits = {
         "positive": polarity.clip(0),
         "negative": (-polarity).clip(0),
-        "middling": as_trait(excess(by_term(class_counts[1]), counts, 30), counts, 0.07),
-        "neutral": neutral,
-        "late": late,
-        "terse": terse,
-        "slot": slot,
         "slot_polarity": polarity * np.tanh(3 * slot),
+        **{name: within_languages(_centred, languages, v, counts) for name, v in manners.items()},
     }
-    for name in ("middling", "neutral", "late", "terse", "slot"):
-        for own in (foreign & (counts > 0), ~foreign & (counts > 0)):
-            # Or a trait would tell the language, and not the sentiment.
-            traits[name] = traits[name] - own * (traits[name] @ (counts * own)) / (counts @ own + 1)
     stacked = np.column_stack([traits[name] for name in layout.TRAITS]).astype(np.float32)
-
-    kinds = terms.vocabulary.kinds
-    seen = check.foreignness != 0
-    foreignness = np.where(seen, check.foreignness, -listed_words.english) * (kinds == WORD)
-    # Knowing a word is evidence only if the lists or the ratings could have given it a score.
-    readable = (foreignness < 0) | (seen & (check.ratings != "useless"))
-    evidence = listed_words.word_scores.any(axis=1) | (readable & np.isin(kinds, (WORD, SYMBOL)))
-    codes, phrase_scores = _phrases(
-        terms, as_polarity(odds[n_words:], totals[n_words:], 0.5), listed_words
-    )
-    return {
-        "word_flags": (listed_words.flags | layout.EVIDENCE * evidence).astype(np.int32),
-        "word_scores": np.column_stack([listed_words.word_scores, foreignness]).astype(np.float32),
-        "word_traits": stacked.reshape(-1, 2, layout.N_TRAITS),
-        "phrase_codes": codes,
-        "phrase_scores": phrase_scores,
-    }
+    pairs = terms.column_languages[n_words:], odds[n_words:], totals[n_words:]
+    pair_scores = within_languages(partial(as_polarity, usual_spread=_PAIR_SPREAD), *pairs)
+    return stacked.reshape(-1, 2, layout.N_TRAITS), pair_scores.astype(np.float32)
 
 
-def side_tables(terms: TermIndex, weights: np.ndarray) -> dict[str, np.ndarray]:
+def _centred(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return values - (counts > 0) * (values @ counts) / (counts.sum() + 1)
+
+
+def _middling(neutral_counts: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return as_trait(excess(neutral_counts, counts, _MIDDLING_SMOOTHING), counts, _MIDDLING_SPREAD)
+
+
+def side_tables(terms: TermIndex, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The words' weights from liked and disliked parts, by key, as class scores."""
     keys = (terms.vocabulary.keys[:, None] ^ np.array([0, NEGATED_KEY], np.uint64)).ravel()
     kept = (weights != 0) & np.repeat(terms.vocabulary.kinds != PUNCTUATION, 2)
     scores = np.outer(weights[kept], [-0.5, 0, 0.5])
-    return {"side_keys": keys[kept], "side_weights": scores.astype(np.float32)}
+    return keys[kept], scores.astype(np.float32)
 
 
 def _opinion_slot(
@@ -84,43 +76,14 @@ def _opinion_slot(
     This tells opinions from topics that merely go with a rating, in any language.
     """
     counts = term_counts.reshape(-1, 2).sum(axis=1)
-    strength = np.abs(polarity[::2])
-    strength = strength - (strength * counts).sum() / max(counts.sum(), 1)
+    strength = within_languages(_centred, terms.word_languages, np.abs(polarity[::2]), counts)
     slot = np.zeros(len(counts))
     firsts, seconds = terms.pair_words()
     for word, neighbour in ((firsts, seconds), (seconds, firsts)):
-        opens = np.bincount(neighbour, pair_counts * strength[word], len(counts)) / (counts + 20)
-        slot += np.bincount(word, pair_counts * opens[neighbour], len(counts)) / (counts + 5)
-    return as_trait(slot, counts, 0.05)
-
-
-def _phrases(
-    terms: TermIndex, pair_scores: np.ndarray, listed_words: ListedWords
-) -> tuple[np.ndarray, np.ndarray]:
-    """The learned pairs, and after them the listed phrases as chains of ever longer prefixes."""
-    n_learned = len(terms.pair_codes)
-    first_pairs = np.array(
-        [words[0] << 32 | words[1] for words, _ in listed_words.phrases], np.uint64
-    )
-    found = zip(first_pairs.tolist(), terms.pair_index.find(first_pairs).tolist(), strict=True)
-    rows = {code: row for code, row in found if row >= 0}
-    added: list[int] = []
-    table = np.zeros(
-        (n_learned + sum(len(words) for words, _ in listed_words.phrases), 5), np.float32
-    )
-    table[:, : layout.PHRASE_SCORE] = np.nan
-    table[:n_learned, layout.PHRASE_SCORE] = pair_scores
-    for words, scores in listed_words.phrases:
-        prefix = words[0]
-        for length, word in enumerate(words[1:], 2):
-            code = prefix << 32 | word
-            if code not in rows:
-                rows[code] = n_learned + len(added)
-                added.append(code)
-            table[rows[code], layout.PHRASE_LENGTH] = length
-            if length < len(words):
-                table[rows[code], layout.PHRASE_CONTINUES] = 1
-            prefix = len(terms.vocabulary) + rows[code]
-        np.copyto(table[rows[code], : layout.PHRASE_SCORE], scores, where=~np.isnan(scores))
-    codes = np.concatenate([terms.pair_codes, np.array(added, np.uint64)])
-    return codes, table[: len(codes)]
+        # How polar the words beside each neighbour are, and then how polar each word's places are.
+        opens = np.bincount(neighbour, pair_counts * strength[word], len(counts))
+        opens = opens / (counts + _NEIGHBOUR_SMOOTHING)
+        places = np.bincount(word, pair_counts * opens[neighbour], len(counts))
+        slot += places / (counts + _SLOT_SMOOTHING)
+    as_slot = partial(as_trait, usual_spread=_SLOT_SPREAD)
+    return within_languages(as_slot, terms.word_languages, slot, counts)

@@ -1,88 +1,134 @@
-"""General word lists and the user's own, as scores on one scale from -3 to 3."""
+"""The word lists that a model reads with: each language's pack, emoji, and the user's own lists."""
 
+import json
 import math
 import os
-import re
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from spsa.core.arguments import as_texts
 from spsa.core.errors import InputError
-from spsa.text.corpus import Corpus, tokenize
-from spsa.text.function_words import CONCESSIONS, CONTRASTS, FUNCTION_WORDS, NEGATORS
-from spsa.text.package_data import package_file
-from spsa_kernels.sentiment.layout import COVERED, FOREIGN
+from spsa.languages.pack import Opinion, Pack, load_pack, pack_codes, symbol_opinions
+from spsa.text.corpus import tokenize
+from spsa.text.lexicon import Lexicon
 
-_LISTS = Path(__file__).parent / "lists"
-_STRONGEST = 3.0
-_LONGEST_PICKED_LIST = 500
-# VADER scores up to 4 and TextBlob up to 1; both are trusted less than words picked for reviews.
-_VADER_WEIGHT, _TEXTBLOB_WEIGHT = 0.5, 1.3
+OTHER = "other"  # The key of stored lists that serve every language without lists of its own.
+_STRONGEST = 3.0  # the largest score in a pack
+_LONGEST_PICKED_LIST = 500  # A longer list was scored by a program, and not picked word by word.
+_MARKS = {"marks": {"question": "?, ؟", "exclamation": "!"}}
+_UNUSED_TABLES = ("sentences", "exports", "columns")
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class WordLists:
-    """Listed words and phrases, each a document of `entries`. Later entries override earlier."""
+    """A fitted model keeps a copy of the lists of the languages that it was trained on, as JSON.
 
-    entries: Corpus
-    scores: np.ndarray  # (entries, 2) for the COVERED and the FOREIGN head; NaN for no score
-    english: np.ndarray  # (entries,) whether a general list holds it as an English opinion
-    cues: dict[str, list[str]]
-    general: bool  # whether the built-in English lists are among them
-    own: bool  # and whether any of the user's are
+    Its answers in those languages then stay the same when the installed packs change.
+    """
+
+    source: bool | list[dict[str, float]]  # as `resolve_word_lists` gives it
+    negation: bool
+    stored: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_own(self) -> bool:
+        return not isinstance(self.source, bool)
+
+    def covers(self, code: str) -> bool:
+        """Whether a pack's opinions are used for this language."""
+        return bool(self.source) and code in pack_codes()
+
+    def lexicon(self, code: str) -> Lexicon:
+        return _compile(self._as_json(code))
+
+    def keeping(self, codes: Iterable[str]) -> "WordLists":
+        return replace(self, stored={code: self._as_json(code) for code in codes})
+
+    def _as_json(self, code: str) -> str:
+        if stored := self.stored.get(code) or self.stored.get(OTHER):
+            return stored
+        built_in = _built_in(code, bool(self.source), self.negation)
+        if isinstance(self.source, bool):
+            return built_in
+        lists = json.loads(built_in)
+        for scores in self.source:
+            lists["opinions"] += _own_opinions(scores, built_in if self.covers(code) else None)
+        return json.dumps(lists, ensure_ascii=False)
 
 
 def resolve_word_lists(word_lists: Any) -> bool | list[dict[str, float]]:
-    """The `word_lists` parameter as plain data: off, the general lists, or those and the user's."""
+    """The `word_lists` parameter as plain data: off, the packs, or those and the user's lists."""
     if word_lists is None or isinstance(word_lists, bool | np.bool_):
         return bool(word_lists)
     sources = word_lists if isinstance(word_lists, list | tuple) else [word_lists]
     return [_user_list(source) for source in sources] or False
 
 
-def compile_word_lists(resolved: bool | list[dict[str, float]]) -> WordLists:
-    return _built_in(resolved) if isinstance(resolved, bool) else _compile(True, resolved)
+def lists_as_json(code: str, tables: dict[str, Any], opinions: list[Opinion]) -> str:
+    """`tables` are as in a pack.toml. `code` names the pack whose stemmer and letters apply."""
+    return json.dumps({"code": code, "tables": tables, "opinions": opinions}, ensure_ascii=False)
+
+
+def exact_entry(tokens: Iterable[str]) -> str:
+    """An entry that matches these tokens as they are spelled, and nothing else."""
+    return " ".join(f"={token}" for token in tokens if token not in "=*")
 
 
 @cache
-def _built_in(general: bool) -> WordLists:
-    return _compile(general, [])
+def _built_in(code: str, general: bool, negation: bool) -> str:
+    symbols = symbol_opinions() if general else []
+    if code not in pack_codes():
+        return lists_as_json("en", _MARKS, symbols)
+    pack = load_pack(code)
+    tables = pack.tables_without(_UNUSED_TABLES) | _MARKS
+    grammar = tables["grammar"] = dict(tables.get("grammar", {}))
+    if not general:
+        kept = ("contrasts", "concessions", "conjunctions")
+        tables["grammar"] = grammar = {key: grammar.get(key, "") for key in kept}
+        tables.pop("topics", None)
+    if not negation:
+        tables.pop("negation", None)
+        grammar.pop("contrasts", None)
+    return lists_as_json(code, tables, [*pack.opinions, *symbols] if general else [])
 
 
-def _compile(general: bool, user_lists: list[dict[str, float]]) -> WordLists:
-    cues = {"negator": NEGATORS, "contrast": CONTRASTS + CONCESSIONS, "question": ["?"]}
-    english: dict[str, float] = {}
-    universal: dict[str, float] = {}
-    if general:
-        cues |= _groups("cues.txt")
-        english = (
-            _textblob() | _vader() | dict.fromkeys(NEGATORS, 0.0) | _scored("review_words.txt")
-        )
-        universal = _scored("symbols.txt")
-    covered, foreign = english | universal, dict(universal)
-    for scores in user_lists:
-        strongest = max(map(abs, scores.values())) or 1
-        scaled = {word: score * _STRONGEST / strongest for word, score in scores.items()}
-        foreign |= scaled
-        if len(scaled) > _LONGEST_PICKED_LIST:
-            # A lexicon that scores every word is mostly noise beside the general lists.
-            cut = np.quantile(np.abs(list(scaled.values())), 0.9)
-            scaled = {w: s for w, s in scaled.items() if abs(s) >= cut and w not in english}
-        covered |= scaled
-    cued = (word for words in cues.values() for word in words)
-    entries = list(dict.fromkeys([*FUNCTION_WORDS, *cued, *covered, *foreign]))
-    table = np.empty((len(entries), 2), np.float32)
-    for head, scores in ((COVERED, covered), (FOREIGN, foreign)):
-        table[:, head] = [scores.get(entry, np.nan) for entry in entries]
-    in_english = np.array([bool(english.get(entry)) for entry in entries])
-    return WordLists(tokenize(entries, 1), table, in_english, cues, general, bool(user_lists))
+class _StoredPack(Pack):
+    @cached_property
+    def opinions(self) -> list[Opinion]:
+        return []
+
+
+@lru_cache(maxsize=64)
+def _compile(as_json: str) -> Lexicon:
+    lists = json.loads(as_json)
+    opinions = list(map(Opinion._make, lists["opinions"]))
+    return Lexicon(_StoredPack(lists["code"], lists["tables"]), opinions)
+
+
+def _own_opinions(scores: dict[str, float], built_in: str | None) -> list[Opinion]:
+    """A user's list on the packs' scale. `built_in` is the pack that it adds to, if any."""
+    values = np.array(list(scores.values()))
+    values *= _STRONGEST / (np.abs(values).max() or 1)
+    corpus = tokenize(list(scores), 1)
+    offsets, kept = corpus.document_token_offsets, np.ones(len(values), bool)
+    if built_in and len(values) > _LONGEST_PICKED_LIST:
+        # A lexicon that scores every word is mostly noise beside a pack.
+        listed = _compile(built_in).bind(corpus.vocabulary).entries[corpus.tokens] > 0
+        is_listed = (np.diff(offsets) == 1) & np.append(listed, False)[offsets[:-1]]
+        kept = (np.abs(values) >= np.quantile(np.abs(values), 0.9)) & ~is_listed
+    words = np.array(corpus.vocabulary.words, object)[corpus.tokens]
+    entries = [exact_entry(words[start:end]) for start, end in pairwise(offsets)]
+    return [
+        Opinion(entries[row], float(values[row]), "other")
+        for row in np.flatnonzero(kept)
+        if entries[row]
+    ]
 
 
 def _user_list(source: Any) -> dict[str, float]:
@@ -101,37 +147,3 @@ def _user_list(source: Any) -> dict[str, float]:
         if not isinstance(score, Real) or not math.isfinite(score):
             raise InputError(f"The word list gives {word!r} the score {score!r}, not a number.")
     return {word: float(score) for word, score in source.items()}
-
-
-def _groups(name: str) -> dict[str, list[str]]:
-    text = re.sub(r"(?m)^#.*", "", (_LISTS / name).read_text(encoding="utf-8"))
-    pieces = re.split(r"(?m)^\[(.+)\]$", text)
-    return {title: words.split() for title, words in zip(pieces[1::2], pieces[2::2], strict=True)}
-
-
-def _scored(name: str) -> dict[str, float]:
-    inflected, written = {}, {}
-    for score, entries in _groups(name).items():
-        for entry in entries:
-            word = entry.removesuffix("+").replace("_", " ")
-            written[word] = float(score)
-            if entry.endswith("+"):
-                stem = word.removesuffix("e")
-                forms = (f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing", f"{word}ly")
-                inflected.update(dict.fromkeys(forms, float(score)))
-    return inflected | written
-
-
-def _vader() -> dict[str, float]:
-    # Shorter entries are emoticons and chat shorthand, which clash with ordinary text.
-    text = package_file("vaderSentiment", "vader_lexicon.txt")
-    found = re.findall(r"(?m)^([a-z]{3,})\t(\S+)", text)
-    return {word: _VADER_WEIGHT * float(score) for word, score in found}
-
-
-def _textblob() -> dict[str, float]:
-    senses = defaultdict(list)
-    text = package_file("textblob", "en/en-sentiment.xml")
-    for word, score in re.findall(r'<word form="([a-z]{3,})".*? polarity="([^"]+)"', text):
-        senses[word].append(float(score))
-    return {word: _TEXTBLOB_WEIGHT * sum(scores) / len(scores) for word, scores in senses.items()}

@@ -78,6 +78,10 @@ class Detection:
     def open_texts(self) -> np.ndarray:
         return np.flatnonzero(self.leads < WITHIN_REACH)
 
+    def count_decided(self) -> np.ndarray:
+        """How many texts are clearly in each language."""
+        return np.bincount(self.best[self.leads >= _DECIDED], minlength=self.closeness.shape[1])
+
     def with_default(self, *codes: str) -> np.ndarray:
         """(D,) numbers, none UNDECIDED. A close call goes to the first of `codes` that fits."""
         bonuses = np.zeros(self.closeness.shape[1])
@@ -122,11 +126,15 @@ def settle(corpus: Corpus, found: Detection | None = None, default: str = "en") 
     A close call goes to the language that is common in the export, and whose reviews use its words.
     """
     found = found or detect_languages(corpus)
-    decided = found.best[found.leads >= _DECIDED]
-    reviews = np.bincount(decided, minlength=found.closeness.shape[1]) + _UNSEEN
-    reviews[language_number(default)] += 1
-    bonuses = np.log2(reviews / reviews.sum())
+    bonuses = language_priors(found.count_decided(), default)
     return found.with_bonuses(bonuses + _votes_of_own_words(corpus, found))
+
+
+def language_priors(counts: np.ndarray, default: str) -> np.ndarray:
+    """In bits, how common each language is in an export with so many decided reviews in each."""
+    reviews = counts + _UNSEEN
+    reviews[language_number(default)] += 1
+    return np.log2(reviews / reviews.sum())
 
 
 def _votes_of_own_words(corpus: Corpus, found: Detection) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +71,9 @@ def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
     inputs = repr(pack) + "\n".join([f"{one.entry} {one.score == 0}" for one in opinions])
     name = f"{pack.code}-{'own' if len(opinions) == len(pack.opinions) else 'extended'}"
-    arrays = cached_arrays(name, inputs, lambda: _compile(pack, opinions))
+    build = partial(_compile, pack, opinions)
+    # A few entries compile at once, and would only push a whole pack out of the cache.
+    arrays = cached_arrays(name, inputs, build) if len(opinions) > 200 else build()
     slots, keys, table, sieve, phrase_slots, phrase_keys, longest, letters, offsets = arrays
     phrases = phrase_slots, phrase_keys, table
     return Compiled((slots, keys, table, sieve), phrases, longest, (letters, offsets))

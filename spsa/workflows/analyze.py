@@ -115,7 +115,7 @@ def analyze(
         examples = with_answers(examples, folder)
 
     with _kept_warnings() as doubts:
-        if ratings_run_backwards(Reviews.from_table(table.distinct())):
+        if ratings_run_backwards(Reviews.from_table(table.distinct()), language):
             table = table.with_reversed_ratings()
             warnings.warn(_TURNED_ROUND, FitWarning, stacklevel=2)
         tell(table.describe())
@@ -125,7 +125,9 @@ def analyze(
         periods = Periods.covering(distinct.frame["date"].to_numpy(), period)
         reviews = Reviews.from_table(distinct)
         corpus = reviews.corpus(n_jobs)  # With spans, or the index would need a second reading.
-        settings = Settings(word_lists=word_lists or True, random_state=seed, n_jobs=n_jobs)
+        settings = Settings(
+            word_lists=word_lists or True, language=language, random_state=seed, n_jobs=n_jobs
+        )
         scorer = reused or train(settings, reviews=reviews)
         scorer, evaluation = _learn_from_labels(scorer, reviews, examples, seed, n_jobs)
 

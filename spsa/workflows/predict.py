@@ -37,6 +37,7 @@ def predict_files(
     format: str | None,
     keep: Sequence[str],
     with_text: bool,
+    language: str | None,
     n_jobs: int | None,
     scheduler: str | None,
     tell: Callable[[str], None],
@@ -53,6 +54,8 @@ def predict_files(
     if format == "parquet" and show:
         raise InputError("Parquet cannot be shown in a terminal; give --out FILE.")
     model = SentimentModel.load(model_path)
+    if language is not None:
+        model = model.in_language(language)
     tally = Tally()
     with ExitStack() as stack:
         if scheduler is None:

@@ -34,7 +34,7 @@ def test_round_trip(path):
         (lambda data: data[:-1], "truncated"),
         (lambda data: data[:70], "truncated"),
         (lambda data: data[:-9] + b"\xff" + data[-8:], "damaged"),
-        (lambda data: data.replace(b'format\\": 1', b'format\\": 2'), "newer spsa"),
+        (lambda data: data.replace(b'format\\": 2', b'format\\": 3'), "newer spsa"),
         (lambda data: data.replace(b'version\\": 2', b'version\\": 3'), "newer spsa"),
         (lambda data: b"", "not an spsa model"),
         (lambda data: b"text,rating\n", "not an spsa model"),

@@ -5,19 +5,12 @@ import numpy as np
 from spsa_kernels.jit import inline, kernel
 from spsa_kernels.keys import find_slot
 from spsa_kernels.sentiment import layout
-from spsa_kernels.sentiment.signals import (
-    FLAGS,
-    LISTED_LENGTH,
-    N_NOTES,
-    NEGATED,
-    WORD,
-    read_sentence,
-)
+from spsa_kernels.sentiment.signals import match_sentence, read_sentence
 from spsa_kernels.text.codes import PUNCTUATION
-from spsa_kernels.text.negation import BARRIER
+from spsa_kernels.text.phrases import MOST_PARTIAL
 from spsa_kernels.vectors import load, shuffler, splat, store, where
 
-NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into the key of a negated taught word.
+NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into the key of a negated tuned word.
 # In a text of several sentences, one without polarity counts this much and a strong one 1 more.
 BASE_ATTENTION = 0.15
 # Unhappy reviewers still find things to praise, so a complaint says more about the whole.
@@ -26,85 +19,123 @@ COMPLAINT_ATTENTION = 1.3
 AGREEMENT_POWER = 0.3
 # Evidence grows with the root of a sentence's length; past this it is a bounded average.
 LONGEST_SENTENCE = 50.0
+FIRST_OPINION = 2.0  # With this factor, one plain opinion in a short sentence nearly saturates.
 _SCORES_WITHOUT_EVIDENCE = (0.0, 0.1, 0.0)  # All but even, and neutral for want of a reason.
 _N_POOLED = layout.FIRST_PEAK + layout.N_PEAKS
 _SCALE, _ATTENTION = _N_POOLED, _N_POOLED + 1
+_POOLED_ROW = 48  # three whole vectors
 _first_four = shuffler(range(4))
 
 
 @kernel
 def score_texts(
-    keys: np.ndarray,
-    kinds: np.ndarray,
-    sentence_offsets: np.ndarray,
-    text_offsets: np.ndarray,
-    words: tuple[np.ndarray, ...],
-    phrases: tuple[np.ndarray, ...],
-    taught: tuple[np.ndarray, ...],
-    heads: np.ndarray,
-    detailed: bool,
-) -> tuple[np.ndarray, ...]:
-    """Score texts, each a run of sentences.
+    block: tuple[np.ndarray, ...],
+    tokens: np.ndarray,
+    languages: np.ndarray,
+    language: int,
+    words: np.ndarray,
+    notes: np.ndarray,
+    model: tuple,
+    probabilities: np.ndarray,
+    evidence: np.ndarray,
+    details: tuple[np.ndarray, ...] | None,
+) -> None:
+    """Fill in the probabilities and evidence of the texts that are in one language.
 
-    `words` is (slots, keys, flags, scores, traits), `phrases` is (slots, codes, scores) and
-    `taught` is (slots, keys, weights). Returns each text's probabilities, whether it holds
-    evidence, and its class scores. If `detailed`, the other results are filled too: each text's
-    features and head; each token's part in the scores as a word, a learned pair and a listed word
-    or phrase (tokens, 3, 3); its notes; and the factor by which its taught weights count.
+    `block` is (keys, kinds, sentence offsets, text offsets). `tokens` are rows of `words` and
+    `notes`. `model` is the language's (phrases, learned tables, tuned tables,
+    salt, head). `details` takes what `spsa.sentiment.head.Details` describes.
     """
-    n_texts = len(text_offsets) - 1
+    sentence_offsets, text_offsets = block[2:]
     most_tokens = most_sentences = 0
-    for text in range(n_texts):
+    for text in range(len(languages)):
         first, last = text_offsets[text], text_offsets[text + 1]
         most_tokens = max(most_tokens, sentence_offsets[last] - sentence_offsets[first])
         most_sentences = max(most_sentences, last - first)
-    n_detailed = len(keys) if detailed else 0
-    scores = np.empty((n_texts, 3), np.float64)
-    probabilities = np.empty((n_texts, 3), np.float64)
-    evidence = np.empty(n_texts, np.bool_)
-    features = np.empty((n_texts if detailed else 1, layout.N_FEATURES), np.float32)
-    chosen = np.empty(n_texts, np.int32)
-    parts = np.empty((n_detailed, 3, 3), np.float32)
-    all_notes = np.empty((max(n_detailed, most_tokens), N_NOTES), np.int32)
-    all_weights = np.empty(len(all_notes), np.float32)
-    signals = np.empty((most_tokens, layout.ROW), np.float32)
-    pooled = np.empty((most_sentences, layout.ROW), np.float32)
-    gains = np.empty((_N_POOLED, 3), np.float32)
+    found = (
+        np.empty(most_tokens, np.int32),
+        np.empty(most_tokens, np.int32),
+        np.empty(most_tokens, np.uint8),
+        np.empty(most_tokens, np.bool_),
+    )
+    signals = np.empty((most_tokens, layout.N_SIGNALS), np.float32)
+    weights = np.empty(most_tokens, np.float32)
+    pooled = np.empty((most_sentences, _POOLED_ROW), np.float32)
+    features = np.empty(_POOLED_ROW, np.float32)
+    scratch = found, np.empty(2 * MOST_PARTIAL, np.int64), signals, weights, pooled, features
+    gains, scores = np.empty((_N_POOLED, 3), np.float32), np.empty(3)
+    for text in range(len(languages)):
+        if languages[text] == language:
+            evidence[text] = _read_text(block, tokens, text, words, notes, model, scratch)
+            n_sentences = text_offsets[text + 1] - text_offsets[text]
+            polarity = _pool_text(pooled, n_sentences, model[4], features)
+            _class_scores(features, model[4], evidence[text], scores)
+            _softmax(scores, probabilities, text)
+            if details is not None:
+                _find_gains(features, polarity, model[4], gains, n_sentences, evidence[text])
+                _note_details(block, text, scratch, scores, gains, details)
 
-    for text in range(n_texts):
-        offsets = sentence_offsets[text_offsets[text] : text_offsets[text + 1] + 1]
-        start, end = offsets[0], offsets[-1]
-        notes, weights = all_notes[start * detailed :], all_weights[start * detailed :]
-        found = features[text * detailed]
-        chosen[text], evidence[text] = _find_words(keys[start:end], kinds[start:end], words, notes)
-        head = heads[chosen[text]]
-        for sentence in range(len(offsets) - 1):
-            a, b = offsets[sentence] - start, offsets[sentence + 1] - start
-            read_sentence(a, b, chosen[text], words, phrases, notes, signals, weights)
-            if len(taught[1]):
-                evidence[text] |= _add_taught(keys[start:], a, b, taught, notes, weights, signals)
-            _pool_sentence(signals[a:b], kinds[start + a : start + b], head, pooled[sentence])
-        polarity = _pool_text(pooled[: len(offsets) - 1], head, found)
-        for label in range(3):
-            total = 0.0
-            for feature in range(layout.N_FEATURES):
-                total += found[feature] * head[feature, label]
-            scores[text, label] = total if evidence[text] else _SCORES_WITHOUT_EVIDENCE[label]
-        _softmax(scores[text], probabilities[text])
-        if detailed:
-            _find_gains(found, polarity, head, gains, len(offsets) - 1, evidence[text])
-            for sentence in range(len(offsets) - 1):
-                a, b = offsets[sentence] - start, offsets[sentence + 1] - start
-                _attribute(signals[a:b], pooled[sentence], gains, parts[start + a :], weights[a:b])
-    return probabilities, evidence, scores, features, chosen, parts, all_notes, all_weights
+
+@inline
+def _read_text(
+    block: tuple[np.ndarray, ...],
+    tokens: np.ndarray,
+    text: int,
+    words: np.ndarray,
+    notes: np.ndarray,
+    model: tuple,
+    scratch: tuple,
+) -> bool:
+    """Pool each sentence's signals, and return whether the text holds evidence."""
+    keys, kinds, sentence_offsets, text_offsets = block
+    phrases, learned, tuned, salt, head = model
+    found, partial, signals, weights, pooled, _ = scratch
+    first, pack, evidence = text_offsets[text], (words, phrases), False
+    start = sentence_offsets[first]
+    own = tokens[start:]
+    for sentence in range(first, text_offsets[text + 1]):
+        a, b = sentence_offsets[sentence] - start, sentence_offsets[sentence + 1] - start
+        match_sentence(own, a, b, pack, found, partial)
+        evidence |= read_sentence(own, a, b, pack, notes, learned, found, signals, weights)
+        if len(tuned[1]):
+            evidence |= _add_tuned(keys[start:], a, b, tuned, salt, found[3], weights, signals)
+        _pool_sentence(signals[a:b], kinds[start + a : start + b], head, pooled[sentence - first])
+    return evidence
+
+
+@inline
+def _note_details(
+    block: tuple[np.ndarray, ...],
+    text: int,
+    scratch: tuple,
+    scores: np.ndarray,
+    gains: np.ndarray,
+    details: tuple[np.ndarray, ...],
+) -> None:
+    sentence_offsets, text_offsets = block[2:]
+    found, _, signals, weights, pooled, features = scratch
+    all_scores, all_features, parts, lengths, negated, factors = details
+    for label in range(3):
+        all_scores[text, label] = scores[label]
+    for feature in range(layout.N_FEATURES):
+        all_features[text, feature] = features[feature]
+    first = text_offsets[text]
+    start = sentence_offsets[first]
+    for sentence in range(first, text_offsets[text + 1]):
+        a, b = sentence_offsets[sentence] - start, sentence_offsets[sentence + 1] - start
+        _attribute(signals[a:b], pooled[sentence - first], gains, parts[start + a :], weights[a:b])
+        for token in range(a, b):
+            negated[start + token], factors[start + token] = found[3][token], weights[token]
+            if found[2][token]:
+                lengths[start + token + found[2][token] - 1] = found[2][token]
 
 
 @kernel
-def spread_over_tokens(parts: np.ndarray, notes: np.ndarray) -> np.ndarray:
+def spread_over_tokens(parts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """(tokens, 3) the parts from `score_texts`, with each phrase's shared among its tokens."""
     shares = np.empty((len(parts), 3), np.float32)
     for token in range(len(parts)):
-        length = notes[token, LISTED_LENGTH]
+        length = lengths[token]
         for label in range(3):
             shares[token, label] = parts[token, 0, label] + parts[token, 1, label] / 2
             if token:
@@ -115,55 +146,50 @@ def spread_over_tokens(parts: np.ndarray, notes: np.ndarray) -> np.ndarray:
 
 
 @inline
-def _softmax(scores: np.ndarray, probabilities: np.ndarray) -> None:
+def _class_scores(
+    features: np.ndarray, head: np.ndarray, evidence: bool, scores: np.ndarray
+) -> None:
+    negative = neutral = positive = 0.0
+    for feature in range(np.uint64(layout.N_FEATURES)):
+        negative += features[feature] * head[feature, 0]
+        neutral += features[feature] * head[feature, 1]
+        positive += features[feature] * head[feature, 2]
+    scores[0], scores[1], scores[2] = (
+        (negative, neutral, positive) if evidence else _SCORES_WITHOUT_EVIDENCE
+    )
+
+
+@inline
+def _softmax(scores: np.ndarray, probabilities: np.ndarray, text: int) -> None:
     highest = max(scores[0], scores[1], scores[2])
-    for label in range(3):
-        probabilities[label] = np.exp(scores[label] - highest)
-    total = probabilities[0] + probabilities[1] + probabilities[2]
-    for label in range(3):
-        probabilities[label] /= total
+    a, b, c = np.exp(scores[0] - highest), np.exp(scores[1] - highest), np.exp(scores[2] - highest)
+    probabilities[text, 0] = a / (a + b + c)
+    probabilities[text, 1] = b / (a + b + c)
+    probabilities[text, 2] = c / (a + b + c)
 
 
 @inline
-def _find_words(
-    keys: np.ndarray, kinds: np.ndarray, words: tuple[np.ndarray, ...], notes: np.ndarray
-) -> tuple[int, bool]:
-    """Note each token's word and flags; return the head for the text, and if it has evidence."""
-    slots, known_keys, word_flags, word_scores, _ = words
-    foreignness = np.float32(0)
-    seen = 0
-    for token in range(len(keys)):
-        word = slots[find_slot(slots, known_keys, keys[token])]
-        flags = BARRIER if kinds[token] == PUNCTUATION else 0
-        if word >= 0:
-            flags = word_flags[word]
-            foreignness += word_scores[word, layout.FOREIGNNESS]
-        notes[token, WORD], notes[token, FLAGS] = word, flags
-        seen |= flags
-    return layout.FOREIGN if foreignness > 0 else layout.COVERED, seen & layout.EVIDENCE != 0
-
-
-@inline
-def _add_taught(
+def _add_tuned(
     keys: np.ndarray,
     start: int,
     end: int,
-    taught: tuple[np.ndarray, ...],
-    notes: np.ndarray,
+    tuned: tuple[np.ndarray, ...],
+    salt: np.uint64,
+    negated: np.ndarray,
     weights: np.ndarray,
     signals: np.ndarray,
 ) -> bool:
-    slots, taught_keys, taught_weights = taught
-    any_taught = False
-    for token in range(start, end):
-        key = keys[token] ^ NEGATED_KEY if notes[token, NEGATED] else keys[token]
-        row = slots[find_slot(slots, taught_keys, key)]
+    slots, tuned_keys, tuned_weights = tuned
+    any_tuned = False
+    for token in range(np.uint64(start), np.uint64(end)):
+        key = keys[token] ^ salt ^ NEGATED_KEY * np.uint64(negated[token])
+        row = slots[find_slot(slots, tuned_keys, key)]
         if row >= 0:
-            any_taught = True
+            any_tuned = True
             for label in range(3):
-                value = weights[token] * taught_weights[row, label]
-                signals[token, layout.FIRST_TAUGHT + label] = value
-    return any_taught
+                value = weights[token] * tuned_weights[np.uint64(row), label]
+                signals[token, layout.FIRST_TUNED + label] = value
+    return any_tuned
 
 
 @inline
@@ -182,8 +208,8 @@ def _pool_sentence(
     length = 3
     for token in range(len(signals)):
         length += kinds[token] != PUNCTUATION
-        first_half = load(signals, token * layout.ROW)
-        low, high = low + first_half, high + load(signals, token * layout.ROW + 16)
+        first_half = load(signals, token * layout.N_SIGNALS)
+        low, high = low + first_half, high + load(signals, token * layout.N_SIGNALS + 16)
         peaks = where(first_half > peaks, first_half, peaks)
     scale = np.sqrt(min(length, LONGEST_SENTENCE)) / length
     store(pooled, 0, low * scale)
@@ -200,29 +226,33 @@ def _squash(value: float) -> float:
 
 
 @inline
-def _pool_text(pooled: np.ndarray, head: np.ndarray, features: np.ndarray) -> float:
+def _pool_text(
+    pooled: np.ndarray, n_sentences: int, head: np.ndarray, features: np.ndarray
+) -> float:
     """Average the sentences by attention, which is rescaled in place; return the net polarity."""
     total = 0.0
-    for sentence in range(len(pooled)):
+    for sentence in range(n_sentences):
         total += pooled[sentence, _ATTENTION]
     for feature in range(layout.N_FEATURES):
         features[feature] = 0
-    for sentence in range(len(pooled)):
+    for sentence in range(n_sentences):
         share = pooled[sentence, _ATTENTION] / total
         pooled[sentence, _ATTENTION] = share
         for column in range(_N_POOLED):
             features[column] += pooled[sentence, _ATTENTION] * pooled[sentence, column]
         features[layout.LENGTH] += share * (1 - 4 * pooled[sentence, _SCALE])
-    if len(pooled) > 1:
+    if n_sentences > 1:
         for column in layout.OPINIONS:
-            features[column] *= len(pooled) ** AGREEMENT_POWER
+            features[column] *= n_sentences**AGREEMENT_POWER
     polarity = _polarity(features, head)
     features[layout.STRENGTH] = abs(polarity)
     features[layout.SIGN] = _squash(polarity)
     features[layout.SATURATION] = abs(features[layout.SIGN])
     features[layout.MIXED] = min(features[layout.LISTED_POSITIVE], features[layout.LISTED_NEGATIVE])
+    features[layout.ANY_PRAISE] = _squash(FIRST_OPINION * features[layout.LISTED_POSITIVE])
+    features[layout.ANY_COMPLAINT] = _squash(FIRST_OPINION * features[layout.LISTED_NEGATIVE])
     features[layout.BIAS] = 1
-    features[layout.SEVERAL] = 1 - 2 / max(len(pooled), 2)
+    features[layout.SEVERAL] = 1 - 2 / max(n_sentences, 2)
     return polarity
 
 
@@ -247,6 +277,10 @@ def _find_gains(
                 head[column, label] + per_polarity * head[column, layout.POLARITY]
             )
         gains[layout.LISTED_POSITIVE + weaker, label] += head[layout.MIXED, label]
+        for side in range(2):
+            if features[layout.LISTED_POSITIVE + side]:
+                whole = features[layout.ANY_PRAISE + side] * head[layout.ANY_PRAISE + side, label]
+                gains[side, label] += whole / features[layout.LISTED_POSITIVE + side]
         for column in range(_N_POOLED):
             gains[column, label] *= evidence
         if n_sentences > 1:
@@ -286,6 +320,6 @@ def _attribute(
 
 @inline
 def _source(signal: int) -> int:
-    if signal < layout.FIRST_TRAIT or layout.WISHED <= signal <= layout.INTENSIFIED:
+    if signal < layout.FIRST_TRAIT or layout.WISHED <= signal < layout.FIRST_CUE:
         return 2
-    return int(layout.PHRASE_POSITIVE <= signal <= layout.PHRASE_NEGATIVE)
+    return int(layout.PAIR_POSITIVE <= signal <= layout.PAIR_NEGATIVE)

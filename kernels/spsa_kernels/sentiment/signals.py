@@ -1,23 +1,83 @@
-"""What each token of a sentence signals, read in its context."""
+"""What each token of a sentence signals, read in its context.
+
+`found` is (entries, roles, lengths, negated), as `spsa_kernels.text.phrases.match_run` fills it.
+"""
 
 import numpy as np
 
-from spsa_kernels.jit import inline, int64
+from spsa_kernels.jit import inline, int64, kernel
 from spsa_kernels.keys import find_slot
 from spsa_kernels.sentiment import layout
-from spsa_kernels.sentiment.terms import phrase_code
-from spsa_kernels.text.negation import NEGATOR, advance_negation
-from spsa_kernels.vectors import convert, load8, splat, store
+from spsa_kernels.sentiment.terms import pair_code
+from spsa_kernels.text import patterns, roles
+from spsa_kernels.text.phrases import MOST_PARTIAL, match_run
+from spsa_kernels.vectors import convert, load, load8, splat, store
 
+# The weights of the words before and after a sentence's last "but".
 BEFORE_CONTRAST, AFTER_CONTRAST = np.float32(0.55), np.float32(1.35)
 # Negation turns a listed score around and weakens it.
 NEGATED_POSITIVE, NEGATED_NEGATIVE = np.float32(-0.7), np.float32(-0.65)
 LEAST_RELIEF = np.float32(2.0)  # Even a mild fault, once denied, is praise: "no noise".
-WISH_REACH = 6
-_CUE_BITS = (1 << layout.CUE_SHIFT + np.arange(layout.N_CUES)).astype(np.int32)
+# A negator that turns no opinion is a mild complaint ("no towels"), unless its pack scores it.
+BARE_NEGATOR = np.float32(-1.0)
+WISH_REACH = 6  # tokens
+# Negators this many tokens apart, or fewer, work as one: French "ne ... pas".
+DOUBLED_NEGATOR_REACH = 3
+_FAR = 99  # further than any reach
+_NEGATES = roles.NEGATOR | roles.NEGATING_AFFIX
+_EVIDENCE = layout.KNOWN | roles.ALL & ~roles.BARRIER  # Punctuation is a barrier.
+_CUE_MASKS = np.array([*layout.CUES.values(), *[0] * (16 - layout.N_CUES)], np.int32)
 
-# Columns of the notes that are kept on each token.
-WORD, FLAGS, NEGATED, LISTED_LENGTH, N_NOTES = range(5)
+
+@inline
+def match_sentence(
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    pack: tuple,
+    found: tuple[np.ndarray, ...],
+    partial: np.ndarray,
+) -> None:
+    """Fill in `found`. `pack` is (its rows for the words, its phrases).
+
+    In a listed phrase such as "not recommend", the words after the negator are marked negated too,
+    so that the ratings teach them apart from their plain use.
+    """
+    words = pack[0]
+    match_run(tokens, start, end, words, pack[1], found, partial)
+    _, token_roles, lengths, negated = found
+    for first in range(np.uint64(start), np.uint64(end)):
+        if token_roles[first] & roles.HOLDS_NEGATOR:
+            negates = False
+            for token in range(int64(first), int64(first) + lengths[first]):
+                negated[token] |= negates
+                negates |= words[tokens[token], patterns.ROLES] & roles.FORWARD_NEGATOR != 0
+
+
+@kernel
+def list_sentences(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    sentences: np.ndarray,
+    pack: tuple,
+    found: tuple[np.ndarray, ...],
+    polarities: np.ndarray,
+) -> None:
+    """For the chosen sentences, fill in `found` and the plain sum of their listed scores."""
+    entries, _, _, negated = found
+    partial = np.empty(2 * MOST_PARTIAL, np.int64)
+    for sentence in sentences:
+        match_sentence(tokens, offsets[sentence], offsets[sentence + 1], pack, found, partial)
+        total = np.float32(0)
+        for token in range(np.uint64(offsets[sentence]), np.uint64(offsets[sentence + 1])):
+            score = pack[1][3][np.uint64(entries[token])]
+            total += _negate(score) if negated[token] else score
+        polarities[sentence] = total
+
+
+@inline
+def _negate(score: np.float32) -> np.float32:
+    return score * (NEGATED_POSITIVE if score > 0 else NEGATED_NEGATIVE)
 
 
 @inline
@@ -27,94 +87,152 @@ def _add_split(signals: np.ndarray, token: int, column: int, value: np.float32) 
 
 
 @inline
-def _longest_phrase(
-    phrases: tuple[np.ndarray, ...], n_words: int, previous: int, prefix: int, word: int
-) -> tuple[int, int]:
-    """The pair that ends on `word`, and the longest phrase that does; -1 where there is none."""
-    slots, codes, _ = phrases
-    if previous < 0 or word < 0:
-        return -1, -1
-    pair = int64(slots[find_slot(slots, codes, phrase_code(previous, word))])
-    if prefix >= 0:
-        longer = int64(slots[find_slot(slots, codes, phrase_code(n_words + prefix, word))])
-        if longer >= 0:
-            return pair, longer
-    return pair, pair
+def read_sentence(
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    pack: tuple,
+    notes: np.ndarray,
+    learned: tuple[np.ndarray, ...],
+    found: tuple[np.ndarray, ...],
+    signals: np.ndarray,
+    weights: np.ndarray,
+) -> bool:
+    """Fill in each token's signals and weight, and return whether any token is known.
+
+    `learned` is (the words' traits, then the pairs' slots, codes and scores).
+    """
+    traits, pair_slots, pair_codes, pair_scores = learned
+    entries, token_roles, _, negated = found
+    turn = -1
+    for token in range(start, end):
+        turn = token if token_roles[np.uint64(token)] & roles.CONTRAST else turn
+    previous, seen, any_entry = int64(-1), int64(0), int64(0)
+    for token in range(start, end):
+        at, row = np.uint64(token), token * layout.N_SIGNALS
+        word = np.uint64(tokens[at])
+        # A word keeps its roles inside a phrase, but one character of a longer word has none.
+        own = pack[0][word, patterns.ROLES]
+        own = 0 if own & patterns.UNSPACED else own & roles.ALL
+        bits = own | token_roles[at] | notes[word, layout.MARKS]
+        seen, any_entry = seen | bits, any_entry | entries[at]
+        weight = np.float32(1) if turn < 0 else BEFORE_CONTRAST if token < turn else AFTER_CONTRAST
+        weights[at] = weight
+        store(signals, row, splat(0, np.float32))
+        cues = load(_CUE_MASKS, 0) & np.int32(bits)
+        store(signals, row + layout.FIRST_CUE, convert(convert(cues > 0, np.int32), np.float32))
+        current = int64(notes[word, layout.LEARNED_WORD])
+        if current >= 0:
+            _set_traits(signals, token, traits, 2 * current + negated[at], weight)
+            if previous >= 0:
+                pair = pair_slots[find_slot(pair_slots, pair_codes, pair_code(previous, current))]
+                if pair >= 0:
+                    _add_split(
+                        signals, token, layout.PAIR_POSITIVE, weight * pair_scores[np.uint64(pair)]
+                    )
+        previous = current
+    if any_entry or seen & _NEGATES:
+        _read_opinions(tokens, start, end, pack[1][3], notes, traits, found, signals, weights)
+    return any_entry != 0 or seen & _EVIDENCE != 0
 
 
 @inline
-def read_sentence(
+def _set_traits(
+    signals: np.ndarray, token: int, traits: np.ndarray, term: int, weight: np.float32
+) -> None:
+    values = weight * load8(traits, term * layout.N_TRAITS)
+    store(signals, token * layout.N_SIGNALS + layout.FIRST_TRAIT, values)
+
+
+@inline
+def _read_opinions(
+    tokens: np.ndarray,
     start: int,
     end: int,
-    head: int,
-    words: tuple[np.ndarray, ...],
-    phrases: tuple[np.ndarray, ...],
+    scores: np.ndarray,
     notes: np.ndarray,
+    traits: np.ndarray,
+    found: tuple[np.ndarray, ...],
     signals: np.ndarray,
     weights: np.ndarray,
 ) -> None:
-    """Fill in `signals`, `weights` and the rest of `notes`, given each token's word and flags."""
-    word_scores, traits = words[3], words[4]
-    phrase_scores = phrases[2]
-    turn = -1
-    for token in range(start, end):
-        if notes[token, FLAGS] & layout.CONTRAST:
-            turn = token
-    remaining = int64(0)
-    previous = prefix = last_wish = last_negator = int64(-1)
-    relieved = False  # The last negator denies a fault, as in "no noise from the street".
-    for token in range(start, end):
-        word, flags = int64(notes[token, WORD]), notes[token, FLAGS]
-        negated, remaining = advance_negation(remaining, flags & layout.ROLE_BITS)
-        weight = np.float32(1) if turn < 0 else BEFORE_CONTRAST if token < turn else AFTER_CONTRAST
-        notes[token, NEGATED], notes[token, LISTED_LENGTH], weights[token] = negated, 1, weight
-        row = token * layout.ROW
-        store(signals, row, splat(0, np.float32))
-        store(signals, row + 16, splat(0, np.float32))
-        pair, phrase = _longest_phrase(phrases, len(word_scores), previous, prefix, word)
-        previous, prefix = word, -1
-        if word < 0:
+    """Add the signals of listed words and phrases. Those of a phrase stand on its last token."""
+    entries, token_roles, lengths, negated = found
+    # The last tokens of the latest negator, wish word and negated opinion.
+    negator = wish = turned = int64(-_FAR)
+    relieved = False  # The latest negator denies a fault, as in "no noise from the street".
+    for first in range(start, end):
+        entry, bits = entries[np.uint64(first)], token_roles[np.uint64(first)]
+        if not entry | bits & (_NEGATES | roles.WISH):
             continue
-
-        if flags & layout.ROLE_BITS == NEGATOR:
-            last_negator, relieved = token, False
-        form = int(negated and not relieved)
-        store(signals, row + layout.FIRST_TRAIT, weight * load8(traits, (2 * word + form) * 8))
-        cues = load8(_CUE_BITS, 0) & flags
-        store(signals, row + layout.FIRST_CUE, convert(convert(cues > 0, np.int32), np.float32))
-        listed, first = word_scores[word, head], token
-        if pair >= 0:
-            learned = weight * phrase_scores[pair, layout.PHRASE_SCORE]
-            _add_split(signals, token, layout.PHRASE_POSITIVE, learned)
-        if phrase >= 0:
-            if phrase_scores[phrase, layout.PHRASE_CONTINUES]:
-                prefix = phrase
-            if not np.isnan(phrase_scores[phrase, head]):  # It speaks for all of its words.
-                length = int(phrase_scores[phrase, layout.PHRASE_LENGTH])
-                listed, first = phrase_scores[phrase, head], token + 1 - length
-                notes[token, LISTED_LENGTH] = length
-                for covered in range(first, token):
-                    _add_split(signals, covered, layout.LISTED_POSITIVE, np.float32(0))
-                    signals[covered, layout.WISHED] = signals[covered, layout.INTENSIFIED] = 0
+        last = first + lengths[first] - 1
+        listed, weight = scores[np.uint64(entry)], weights[last]
+        if bits & _NEGATES and not bits & (roles.EXCEPTION | roles.HOLDS_NEGATOR):
+            if bits & roles.BACKWARD_NEGATOR and first - turned <= DOUBLED_NEGATOR_REACH:
+                if relieved:  # It follows the opinion that it turned.
+                    _mute(signals, turned + 1, last + 1)
+                continue
+            if first - negator <= DOUBLED_NEGATOR_REACH and not entries[negator]:
+                signals[negator, layout.LISTED_NEGATIVE] = 0
+            negator, relieved = last, False
+            if not entry:
+                signals[last, layout.LISTED_NEGATIVE] = -BARE_NEGATOR * weight
+            if bits & roles.NEGATING_AFFIX and entry:
+                negator = -_FAR
         if listed != 0:
-            if notes[first, NEGATED]:
-                # A negator counts as a complaint ("no towels") unless it has an opinion to turn.
-                signals[last_negator, layout.LISTED_NEGATIVE] *= (
-                    notes[last_negator, LISTED_LENGTH] > 1
-                )
-                listed *= NEGATED_POSITIVE if listed > 0 else NEGATED_NEGATIVE
-            if listed > 0 and (notes[first, NEGATED] or last_negator >= first) and not relieved:
-                # What ratings teach about negation, that it is bad news, does not hold here.
-                relieved = True
-                for muted in range(last_negator, token + 1):
-                    for column in range(layout.LEARNED_NEGATIVE, layout.FIRST_TAUGHT):
-                        signals[muted, column] *= column == layout.PHRASE_POSITIVE
-                listed = max(listed, LEAST_RELIEF)
+            holds_negator = bits & roles.HOLDS_NEGATOR != 0
+            is_reached = negated[first] and _reaches(negator, first, negated)
+            if negated[first]:
+                if is_reached:  # The negator is no complaint now that it has an opinion to turn.
+                    signals[negator, layout.LISTED_NEGATIVE] = 0
+                listed, turned = _negate(listed), last
+            if listed > 0 and (holds_negator or (negated[first] and not (relieved and is_reached))):
+                relieved, listed = True, max(listed, LEAST_RELIEF)
+                _mute(signals, negator if is_reached else first, last + 1)
+                for after in range(last + 1, end):
+                    word = notes[tokens[after], layout.LEARNED_WORD]
+                    if not negated[after]:
+                        break
+                    if word >= 0:
+                        _set_traits(signals, after, traits, 2 * word, weights[after])
             listed *= weight
-            _add_split(signals, token, layout.LISTED_POSITIVE, listed)
-            if listed > 0 and 0 <= last_wish < first and token - last_wish <= WISH_REACH:
-                signals[token, layout.WISHED] = listed
-            if first > start and notes[first - 1, FLAGS] & layout.INTENSIFIER:
-                signals[token, layout.INTENSIFIED] = listed
-        if flags & layout.WISH:
-            last_wish = token
+            _add_split(signals, last, layout.LISTED_POSITIVE, listed)
+            if listed > 0 and last - wish <= WISH_REACH:
+                signals[last, layout.WISHED] = listed
+            before, second_before = _roles_before(first, start, found)
+            signals[last, layout.INTENSIFIED] = listed * (before & roles.INTENSIFIER != 0)
+            signals[last, layout.PREDICATED] = listed * (
+                (before | second_before) & roles.COPULA != 0
+            )
+            signals[last, layout.NAMED] = min(listed, 0) * (before & roles.DETERMINER != 0)
+        if bits & roles.WISH:
+            wish = last
+
+
+@inline
+def _reaches(negator: int, token: int, negated: np.ndarray) -> bool:
+    """Whether every token between a negator and a later token is negated."""
+    while token > negator + 1 and negator >= 0 and negated[token - 1]:
+        token -= 1
+    return token == negator + 1
+
+
+@inline
+def _roles_before(token: int, start: int, found: tuple[np.ndarray, ...]) -> tuple[int, int]:
+    """The roles of the word or phrase just before a token, and of the one before that."""
+    _, token_roles, lengths, _ = found
+    nearest = int64(-1)
+    for before in range(token - 1, start - 1, -1):
+        if lengths[before]:
+            if nearest >= 0:
+                return nearest, int64(token_roles[before])
+            nearest = int64(token_roles[before])
+    return max(nearest, 0), int64(0)
+
+
+@inline
+def _mute(signals: np.ndarray, start: int, end: int) -> None:
+    """Ratings teach that negation is bad news. Take that back where it denies a fault."""
+    for token in range(start, end):
+        for column in range(layout.LEARNED_NEGATIVE, layout.FIRST_TUNED):
+            signals[token, column] *= column == layout.PAIR_POSITIVE

@@ -10,9 +10,8 @@ from spsa_kernels.keys import find_slot
 
 
 @inline
-def phrase_code(prefix: int, word: int) -> np.uint64:
-    """The key of a phrase. Its prefix is a word or, past the vocabulary, a shorter phrase."""
-    return (np.uint64(prefix) << np.uint64(32)) | np.uint64(word)
+def pair_code(first: int, second: int) -> np.uint64:
+    return (np.uint64(first) << np.uint64(32)) | np.uint64(second)
 
 
 @kernel
@@ -24,7 +23,7 @@ def adjacent_pairs(terms: np.ndarray, sentence_offsets: np.ndarray, n_words: int
         for position in range(sentence_offsets[sentence] + 1, sentence_offsets[sentence + 1]):
             first, second = terms[position - 1] >> 1, terms[position] >> 1
             if 0 <= first < n_words and 0 <= second < n_words:
-                codes[count] = phrase_code(first, second)
+                codes[count] = pair_code(first, second)
                 count += 1
     return codes[:count]
 
@@ -34,9 +33,9 @@ def term_columns(
     terms: np.ndarray,
     sentence_offsets: np.ndarray,
     word_columns: np.ndarray,
-    phrase_slots: np.ndarray,
-    phrase_codes: np.ndarray,
-    first_phrase_column: int,
+    pair_slots: np.ndarray,
+    pair_codes: np.ndarray,
+    first_pair_column: int,
 ) -> np.ndarray:
     """(N, 2) the column of each token and of the pair that ends on it; -1 where there is none."""
     columns = np.empty((len(terms), 2), np.int32)
@@ -45,11 +44,11 @@ def term_columns(
         for position in range(sentence_offsets[sentence], sentence_offsets[sentence + 1]):
             word = terms[position] >> 1
             columns[position, 0] = word_columns[terms[position]] if word >= 0 else -1
-            phrase = -1
+            pair = -1
             if previous >= 0 and word >= 0:
-                code = phrase_code(previous, word)
-                phrase = phrase_slots[find_slot(phrase_slots, phrase_codes, code)]
-            columns[position, 1] = first_phrase_column + phrase if phrase >= 0 else -1
+                code = pair_code(previous, word)
+                pair = pair_slots[find_slot(pair_slots, pair_codes, code)]
+            columns[position, 1] = first_pair_column + pair if pair >= 0 else -1
             previous = word
     return columns
 
