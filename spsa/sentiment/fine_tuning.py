@@ -26,9 +26,9 @@ _WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
 CUE_PRECISION_FACTOR = 1 / 9
 # The fit moves negative and positive against neutral; this spreads that over three centred scores.
 _FROM_CONTRASTS = np.eye(3)[[0, 2]] - 1 / 3
-# Labels are refused as swapped if over two thirds oppose what the model is sure of, and tossing a
-# coin would do so less than once in a hundred times. Noisy labels oppose well under half.
-_SURE, _MOST_OPPOSED_SHARE, _CHANCE = 0.6, 2 / 3, 0.01
+# Labels are refused as swapped if over three quarters oppose what the model is sure of, and tossing
+# a coin would do so less than once in a thousand times. Noisy labels oppose well under half.
+_SURE, _MOST_OPPOSED_SHARE, _CHANCE = 0.6, 0.75, 0.001
 
 
 def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:

@@ -70,7 +70,7 @@ class TermIndex:
         return np.divmod(self.pair_codes.astype(np.int64), 1 << 32)
 
     def names(self) -> list[str]:
-        """The columns' names: "clean", "NOT_clean", "front desk"; "fr:sale" in a further language."""
+        """The columns' names: "clean", "NOT_clean", "front desk"; "fr:sale" in another language."""
         words = self.vocabulary.words
         terms = np.flatnonzero(self.word_columns >= 0).tolist()
         firsts, seconds = (ids.tolist() for ids in self.pair_words())

@@ -11,11 +11,9 @@ from spsa.sentiment.settings import Settings
 from spsa.sentiment.terms import TermIndex
 from spsa.sentiment.word_cache import Block, WordCache
 from spsa.sentiment.word_lists import WordLists
-from spsa.text.corpus import Corpus
-from spsa.text.detection import detect_languages, language_codes, language_number
+from spsa.text.detection import count_votes, language_codes, language_number, word_votes
 from spsa.text.lexicon import Lexicon
 from spsa.text.vocabulary import Vocabulary, keys_of
-from spsa_kernels.keys import intern
 from spsa_kernels.sentiment import layout
 
 _MARKS = {"question": layout.QUESTION_MARK, "exclamation": layout.EXCLAMATION_MARK}
@@ -47,10 +45,17 @@ class TextReader(Cached):
         """(texts,) each text's language, which does not depend on the other texts."""
         if self.language is not None:
             return np.full(block.n_texts, language_number(self.language), np.int8)
-        tokens, firsts = intern(block.arrays[0])
-        words = block.spellings.take(firsts if block.rows is None else block.rows[firsts])
-        corpus = Corpus(tokens, block.arrays[2], block.arrays[3], words, tokens[:0], tokens[:0])
-        return detect_languages(corpus).with_default(*self.codes, DEFAULT_LANGUAGE)
+        tokens = self._votes.rows(block, np.zeros(block.n_texts, np.int8), 0)
+        found, n_open = count_votes(tokens, block.arrays[2], block.arrays[3], self._votes.tables)
+        return found.with_default(*self.preferred_codes) if n_open else found.best
+
+    @cached_property
+    def preferred_codes(self) -> list[str]:
+        return [code for code in (*self.codes, DEFAULT_LANGUAGE) if code in language_codes()]
+
+    @cached_property
+    def _votes(self) -> WordCache:
+        return WordCache(word_votes)
 
     def for_language(self, language: int) -> tuple[Lexicon, WordCache]:
         """The language's lists, and a cache whose tables are the words' rows in those and notes."""

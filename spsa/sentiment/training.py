@@ -35,7 +35,7 @@ from spsa.sentiment.terms import TermText, learn_terms
 from spsa.sentiment.text_reader import TextReader
 from spsa.sentiment.word_features import side_tables, word_features
 from spsa.sentiment.word_lists import WordLists, resolve_word_lists
-from spsa.text.detection import language_codes, language_number
+from spsa.text.detection import language_number
 from spsa_kernels.text.codes import SYMBOL, WORD
 
 Scale = tuple[float, float]
@@ -138,9 +138,9 @@ def _build_head(
     terms, lists = reader.terms, reader.lists
     is_taught = check.taught[terms.word_languages]
     traits, pair_scores = word_features(terms, class_counts, sentence_traits)
-    # Having seen a word is evidence only if the ratings or a pack could have given it a score.
-    is_covered = np.array([lists.covers(code) for code in language_codes()])[terms.word_languages]
-    known = (is_taught | is_covered) & np.isin(terms.vocabulary.kinds, (WORD, SYMBOL))
+    # A word is evidence only if it stood in rated reviews, where it could have been given a score.
+    is_rated = np.append(class_counts.any(axis=0), False)[terms.word_columns].reshape(-1, 2)
+    known = is_taught & is_rated.any(axis=1) & np.isin(terms.vocabulary.kinds, (WORD, SYMBOL))
     trusts = np.append(check.trusts[[language_number(code) for code in reader.codes]], 0)
     covered = [*map(lists.covers, reader.codes), True]
     return Head(

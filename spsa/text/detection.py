@@ -14,24 +14,27 @@ which is for the reviews of one export. Detection works on a `Corpus`, so a toke
 of its own: it and every later step go by the token's id.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from spsa.languages.pack import pack_codes
 from spsa.text import characters
 from spsa.text.corpus import Corpus
-from spsa.text.profiles import families, load_profiles
+from spsa.text.profiles import families, lanes, load_profiles
+from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.ragged import count_ids, take_rows
 from spsa_kernels.text.codes import WORD
 from spsa_kernels.text.detection import (
     CLOSENESS_PER_BIT,
     NO_SCRIPT,
     WITHIN_REACH,
-    main_families,
     script_families,
     vote,
+    vote_words,
 )
 
 UNKNOWN = "unknown"  # A language that has no pack.
@@ -84,10 +87,7 @@ class Detection:
 
     def with_default(self, *codes: str) -> np.ndarray:
         """(D,) numbers, none UNDECIDED. A close call goes to the first of `codes` that fits."""
-        bonuses = np.zeros(self.closeness.shape[1])
-        for place, code in reversed(list(enumerate(codes))):
-            bonuses[language_number(code)] = _DEFAULT_BONUS - place / len(codes)
-        return self.with_bonuses(bonuses)
+        return self.with_bonuses(_default_bonuses(codes))
 
     def with_bonuses(self, bonuses: np.ndarray) -> np.ndarray:
         """(D,) numbers, given further bits for each language, or for each of `open_texts` too."""
@@ -97,27 +97,50 @@ class Detection:
         return languages
 
 
+@cache
+def _default_bonuses(codes: tuple[str, ...]) -> np.ndarray:
+    bonuses = np.zeros(len(pack_codes()) + 1)
+    for place, code in reversed(list(enumerate(codes))):
+        bonuses[language_number(code)] = _DEFAULT_BONUS - place / len(codes)
+    return bonuses
+
+
+class WordVotes(NamedTuple):
+    """What each word says of its text's language. A lane is a language of the word's script."""
+
+    families: np.ndarray  # (V,) int8 its family of scripts
+    in_any_list: np.ndarray  # (V,) bool
+    in_list: np.ndarray  # (V, lanes) bool
+    votes: np.ndarray  # (V, lanes) float32, in bits
+
+
+def word_votes(words: Vocabulary) -> WordVotes:
+    vocabulary = words.keys, words.kinds, words.letters, words.letter_offsets
+    scripts, script_owners, _, members = families()
+    owners = script_families(vocabulary, characters.TABLE, scripts, script_owners)
+    shape = len(words), lanes()[1].shape[1]
+    found = owners, np.zeros(len(words), bool), np.zeros(shape, bool), np.zeros(shape, np.float32)
+    for family in set(owners.tolist()) - {NO_SCRIPT}:
+        if len(members[family]) > 1:
+            grams, listed, n_lanes = load_profiles(family)
+            vote_words(vocabulary, np.flatnonzero(owners == family), grams, listed, n_lanes, found)
+    return WordVotes(*found)
+
+
+def count_votes(
+    tokens: np.ndarray, sentences: np.ndarray, documents: np.ndarray, words: Sequence[np.ndarray]
+) -> tuple[Detection, int]:
+    """Each document's language and the number of open ones, from offsets as a `Corpus` has them."""
+    best, leads, closeness, n_open = vote(
+        tokens, sentences, documents, tuple(words), lanes(), len(pack_codes())
+    )
+    return Detection(best, leads, closeness), n_open
+
+
 def detect_languages(corpus: Corpus) -> Detection:
     """The language of each document."""
-    words, offsets = corpus.vocabulary, corpus.document_token_offsets
-    vocabulary = words.keys, words.kinds, words.letters, words.letter_offsets
-    scripts, script_owners, weights, members = families()
-    word_families = script_families(vocabulary, characters.TABLE, scripts, script_owners)
-    text_families = main_families(corpus.tokens, offsets, word_families, weights)
-    unknown, wordless = language_number(UNKNOWN), text_families == NO_SCRIPT
-    best = np.full(corpus.n_documents, language_number(UNDECIDED), np.int8)
-    leads = np.where(wordless, np.float32(0), np.float32(np.inf))
-    closeness = np.zeros((corpus.n_documents, unknown + 1), np.uint8)
-    closeness[wordless] = 1
-    for family in np.flatnonzero(np.bincount(text_families - NO_SCRIPT)[1:]).tolist():
-        texts = np.flatnonzero(text_families == family)
-        if len(members[family]) > 1:
-            arrays = corpus.tokens, offsets, texts, vocabulary, word_families == family
-            vote(*arrays, *load_profiles(family), unknown, (best, leads, closeness))
-        else:
-            code = members[family][0].code if members[family] else UNKNOWN
-            best[texts] = language_number(code) if code in pack_codes() else unknown
-    return Detection(best, leads, closeness)
+    offsets = corpus.sentence_offsets, corpus.document_offsets
+    return count_votes(corpus.tokens, *offsets, word_votes(corpus.vocabulary))[0]
 
 
 def settle(corpus: Corpus, found: Detection | None = None, default: str = "en") -> np.ndarray:

@@ -1,8 +1,8 @@
 """From a pack's lists to the tables of patterns and phrases that the kernels search."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np

@@ -48,11 +48,11 @@ class Families(NamedTuple):
 
 
 class Profiles(NamedTuple):
-    """Arguments of `spsa_kernels.text.detection.vote`."""
+    """Arguments of `spsa_kernels.text.detection.vote_words`."""
 
     grams: np.ndarray
     listed: tuple[np.ndarray, ...]
-    lanes: tuple[np.ndarray, np.ndarray]
+    n_lanes: int
 
 
 @cache
@@ -74,11 +74,27 @@ def families() -> Families:
 
 
 @cache
+def lanes() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each family's weight, and (families, lanes) each lane's language and head start."""
+    scripts, owners, weights, members = families()
+    width = -(-max(map(len, members)) // LANE_STEP) * LANE_STEP
+    unknown = len(pack_codes())
+    numbers = {code: number for number, code in enumerate(pack_codes())}
+    languages = np.full((len(members), width), unknown, np.int8)
+    head_starts = np.full(languages.shape, _NO_LANGUAGE, np.float32)
+    head_starts[:, 0] = 0  # A script that no pack uses has one lane, for the unknown language.
+    for family, packs in enumerate(members):
+        for lane, pack in enumerate(packs):
+            languages[family, lane] = numbers.get(pack.code, unknown)
+            is_home = script_number(pack.scripts[0]) in scripts[owners[:-1] == family]
+            head_starts[family, lane] = 0 if pack.code in numbers and is_home else -_HANDICAP
+    return weights, languages, head_starts
+
+
+@cache
 def load_profiles(family: int) -> Profiles:
-    grams, *listed, languages, head_starts = cached_arrays(
-        f"script-{family}", "", lambda: _learn(family)
-    )
-    return Profiles(grams, tuple(listed), (languages, head_starts))
+    grams, *listed = cached_arrays(f"script-{family}", "", lambda: _learn(family))
+    return Profiles(grams, tuple(listed), len(families().members[family]))
 
 
 def _learn(family: int) -> list[np.ndarray]:
@@ -93,25 +109,10 @@ def _learn(family: int) -> list[np.ndarray]:
         words = np.flatnonzero(own)
         chances[words, lane] = own[words]
         count_grams(vocabulary.letters, vocabulary.letter_offsets, words, lane, grams)
-    unknown = len(pack_codes())
-    numbers = {code: number for number, code in enumerate(pack_codes())}
-    languages = np.array([numbers.get(pack.code, unknown) for pack in packs], np.int8)
-    head_starts = np.full(width, _NO_LANGUAGE, np.float32)
-    scripts, owners, _, _ = families()
-    is_home = [script_number(pack.scripts[0]) in scripts[owners[:-1] == family] for pack in packs]
-    head_starts[: len(packs)] = np.where((languages != unknown) & is_home, 0, -_HANDICAP)
     votes = votes_of_listed(
         vocabulary.letters, vocabulary.letter_offsets, grams, chances, len(packs)
     )
-    return [
-        grams,
-        vocabulary.index.slots,
-        vocabulary.keys,
-        chances > 0,
-        votes,
-        languages,
-        head_starts,
-    ]
+    return [grams, vocabulary.index.slots, vocabulary.keys, chances > 0, votes]
 
 
 def _texts(pack: Pack) -> list[str]:

@@ -66,7 +66,8 @@ def test_a_frame_gives_what_its_file_gives(tmp_path):
 
 def test_the_saved_model_gives_the_tables_probabilities(demo):
     texts = list(demo.sentence_texts)
-    again = spsa.load(demo.model_path).predict_proba(texts)
+    # In an analysis a sentence takes its review's language, and these reviews are in English.
+    again = spsa.load(demo.model_path).model_.in_language("en").score_texts(texts).probabilities
     assert again == pytest.approx(demo.probabilities, abs=1e-4)
     assert texts == [row["text"].lstrip("'") for row in rows_of(demo.folder / "sentences.csv")]
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from spsa.text.corpus import tokenize
 from spsa.text.detection import codes_of, detect_languages, settle
-from spsa_kernels.text.detection import GRAM_BITS, LANE_STEP, count_grams, vote
+from spsa_kernels.text.detection import GRAM_BITS, LANE_STEP, count_grams, vote, vote_words
 
 
 def detected(texts):
@@ -112,19 +112,14 @@ def test_votes_match_a_plain_reference(words):
     own, nothing = corpus.vocabulary, tokenize([]).vocabulary
     abstaining = np.zeros((1, LANE_STEP), np.float32)
     head_starts = np.array([0, 0] + [-1e4] * (LANE_STEP - 2), np.float32)
-    found = np.zeros(1, np.int8), np.zeros(1, np.float32), np.zeros((1, 3), np.uint8)
-    vote(
-        corpus.tokens,
-        corpus.document_token_offsets,
-        np.arange(1),
-        (own.keys, own.kinds, own.letters, own.letter_offsets),
-        np.ones(len(own), bool),
-        grams,
-        (nothing.index.slots, nothing.keys, abstaining > 0, abstaining),
-        (np.arange(2, dtype=np.int8), head_starts),
-        2,
-        found,
-    )
+    shape = len(own), LANE_STEP
+    votes = np.zeros(len(own), np.int8), np.zeros(len(own), bool), np.zeros(shape, bool)
+    votes += (np.zeros(shape, np.float32),)
+    vocabulary = own.keys, own.kinds, own.letters, own.letter_offsets
+    listed = nothing.index.slots, nothing.keys, abstaining > 0, abstaining
+    vote_words(vocabulary, np.arange(len(own)), grams, listed, 2, votes)
+    lanes = np.ones(1, np.float32), np.int8([[0] + [1] * (LANE_STEP - 1)]), head_starts[None]
+    found = vote(corpus.tokens, corpus.sentence_offsets, corpus.document_offsets, votes, lanes, 2)
     ratios = [plain_chance(word, lists[0]) / plain_chance(word, lists[1]) for word in words]
     expected = 0.6 * np.log2(ratios).clip(-9, 9).sum()
     lead = found[1][0] * (1 if found[0][0] == 0 else -1)

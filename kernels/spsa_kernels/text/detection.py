@@ -72,31 +72,28 @@ def script_families(
     return found
 
 
-@kernel
-def main_families(
-    tokens: np.ndarray, offsets: np.ndarray, families: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """The family that most of each text's words belong to, by weight."""
-    found = np.empty(len(offsets) - 1, np.int8)
-    totals = np.zeros(len(weights), np.float32)
-    for text in range(len(found)):
-        present = 0
-        for position in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
-            present |= 1 << (families[np.uint64(tokens[position])] - NO_SCRIPT)
-        present, first = present >> 1, NO_SCRIPT
-        while present >> (first + 1):
-            first += 1
-        if present & (present - 1):
-            for family in range(len(totals)):
-                totals[family] = 0
-            for position in range(offsets[text], offsets[text + 1]):
-                family = families[tokens[position]]
-                if family != NO_SCRIPT:
-                    totals[family] += weights[family]
-            for family in range(len(totals)):
-                first = family if totals[family] > totals[first] else first
-        found[text] = first
-    return found
+@inline
+def _main_family(
+    tokens: np.ndarray, start: int, end: int, families: np.ndarray, weights: np.ndarray
+) -> int:
+    """The family that most of a text's words belong to, by weight."""
+    present = 0
+    for position in range(np.uint64(start), np.uint64(end)):
+        present |= 1 << (families[np.uint64(tokens[position])] - NO_SCRIPT)
+    present, main, most = present >> 1, int64(NO_SCRIPT), np.float32(0)
+    is_mixed, family = present & (present - 1), 0
+    while present >> family:
+        if present >> family & 1:
+            total = weights[family]
+            if is_mixed:
+                count = 0
+                for position in range(np.uint64(start), np.uint64(end)):
+                    count += families[np.uint64(tokens[position])] == family
+                total *= np.float32(count)
+            if total > most:
+                main, most = family, total
+        family += 1
+    return main
 
 
 @fast_kernel
@@ -115,96 +112,128 @@ def votes_of_listed(
 
 
 @fast_kernel
-def vote(
-    tokens: np.ndarray,
-    offsets: np.ndarray,
-    texts: np.ndarray,
+def vote_words(
     vocabulary: tuple[np.ndarray, ...],
-    in_family: np.ndarray,
+    chosen: np.ndarray,
     grams: np.ndarray,
     listed: tuple[np.ndarray, ...],
-    lanes: tuple[np.ndarray, np.ndarray],
-    unknown: int,
-    found: tuple[np.ndarray, ...],
+    n_lanes: int,
+    words: tuple[np.ndarray, ...],
 ) -> None:
-    """Fill in the chosen texts' rows of `found`, the arrays of a `Detection`.
-
-    `lanes` is each lane's language and its head start. `unknown` is the language of a text that no
-    lane fits.
-    """
+    """Fill in the rows of `words`, the arrays of a `WordVotes`, for some words of one family."""
     keys, _, letters, letter_offsets = vocabulary
     slots, listed_keys, is_listed, listed_votes = listed
-    languages, head_starts = lanes
-    best, leads, closeness = found
-    n_lanes, width = len(languages), len(head_starts)
-    # Each word's row of votes. Row 0 abstains, so that adding up takes no branch.
-    listed_rows, unlisted_rows = np.zeros(len(keys), np.uint32), np.zeros(len(keys), np.uint32)
-    for word in range(len(keys)):
-        listed_rows[word] = (slots[find_slot(slots, listed_keys, keys[word])] + 1) * in_family[word]
-    votes, n_rows = np.empty((len(keys) + 1, width), np.float32), 1
-    for lane in range(width):
-        votes[0, lane] = 0
-    totals = np.empty(width, np.float32)
-    for text in texts:
-        start, end = offsets[text], offsets[text + 1]
-        step = 1 if end - start <= _MOST_WORDS else 1 + (end - start) // _MOST_WORDS
-        sample = (start, end, step)
-        n_listed, n_words = _add_votes(
-            tokens, sample, listed_rows, in_family, listed_votes, head_starts, totals
+    _, in_any_list, in_list, votes = words
+    for word in chosen:
+        row, own = slots[find_slot(slots, listed_keys, keys[word])], votes[word, : grams.shape[1]]
+        in_any_list[word] = row >= 0
+        if row >= 0:
+            for lane in range(len(own)):
+                own[lane], in_list[word, lane] = listed_votes[row + 1, lane], is_listed[row, lane]
+        else:
+            spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
+            _spelling_chances(spelling, grams, own)
+            _to_votes(own, n_lanes, _UNLISTED_WEIGHT * _script_weight(spelling[0]))
+
+
+@fast_kernel
+def vote(
+    tokens: np.ndarray,
+    sentence_offsets: np.ndarray,
+    text_offsets: np.ndarray,
+    words: tuple[np.ndarray, ...],
+    lanes: tuple[np.ndarray, ...],
+    unknown: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """The arrays of a `Detection`, and how many of its texts are open.
+
+    `lanes` is (each family's weight, and for each of its lanes the language and the head start).
+    `unknown` is the language of a text that no lane fits. One without words gets the next number.
+    """
+    n_texts = len(text_offsets) - 1
+    best, leads = np.empty(n_texts, np.int8), np.empty(n_texts, np.float32)
+    closeness = np.zeros((n_texts, unknown + 1), np.uint8)
+    totals, n_open = np.empty(lanes[2].shape[1], np.float32), 0
+    for text in range(n_texts):
+        start, end = sentence_offsets[text_offsets[text]], sentence_offsets[text_offsets[text + 1]]
+        best[text], leads[text] = _vote_on_text(
+            tokens, start, end, words, lanes, unknown, totals, closeness, text
         )
+        n_open += leads[text] < WITHIN_REACH
+    return best, leads, closeness, n_open
+
+
+@inline
+def _vote_on_text(
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    words: tuple[np.ndarray, ...],
+    lanes: tuple[np.ndarray, ...],
+    unknown: int,
+    totals: np.ndarray,
+    all_closeness: np.ndarray,
+    text: int,
+) -> tuple[int, float]:
+    """One text's language and its lead. Its closeness is filled in if the lead is small."""
+    families, _, in_list, _ = words
+    closeness = all_closeness[text]
+    family = _main_family(tokens, start, end, families, lanes[0])
+    if family == NO_SCRIPT:
+        for language in range(len(closeness)):
+            closeness[language] = 1
+        return unknown + 1, 0.0
+    languages, head_starts = lanes[1][family], lanes[2][family]
+    step = 1 if end - start <= _MOST_WORDS else 1 + (end - start) // _MOST_WORDS
+    sample = (start, end, step)
+    n_listed, n_words = _add_votes(tokens, sample, words, family, True, head_starts, totals)
+    leader, lead = _leader(totals)
+    if n_listed < n_words and (lead < _SURE_LEAD or 2 * n_listed < n_words):
+        _add_votes(tokens, sample, words, family, False, totals, totals)
         leader, lead = _leader(totals)
-        if n_listed < n_words and (lead < _SURE_LEAD or 2 * n_listed < n_words):
+        if n_words >= _SHORTEST_STRANGE_TEXT and lead < _STRANGE_LEAD_PER_WORD * n_words:
+            n_own = 0
             for position in range(start, end, step):
-                word = tokens[position]
-                if in_family[word] and not listed_rows[word] and not unlisted_rows[word]:
-                    spelling = letters[letter_offsets[word] : letter_offsets[word + 1]]
-                    _spelling_chances(spelling, grams, votes[n_rows])
-                    _to_votes(
-                        votes[n_rows], n_lanes, _UNLISTED_WEIGHT * _script_weight(spelling[0])
-                    )
-                    unlisted_rows[word], n_rows = n_rows, n_rows + 1
-            _add_votes(tokens, sample, unlisted_rows, in_family, votes, totals, totals)
-            leader, lead = _leader(totals)
-            if n_words >= _SHORTEST_STRANGE_TEXT and lead < _STRANGE_LEAD_PER_WORD * n_words:
-                n_own = 0
-                for position in range(start, end, step):
-                    row = slots[find_slot(slots, listed_keys, keys[tokens[position]])]
-                    n_own += row >= 0 and is_listed[row, leader]
-                if n_own < _LEAST_OWN_SHARE * n_words:
-                    best[text], leads[text] = unknown, _STRANGE_LEAD
-                    closeness[text, languages[leader]] = (
-                        WITHIN_REACH - _STRANGE_LEAD
-                    ) * CLOSENESS_PER_BIT
-                    closeness[text, unknown] = WITHIN_REACH * CLOSENESS_PER_BIT
-                    continue
-        best[text], leads[text] = languages[leader], lead
-        if lead < WITHIN_REACH:
-            for lane in range(n_lanes):
-                near = (WITHIN_REACH + totals[lane] - totals[leader]) * CLOSENESS_PER_BIT
-                closeness[text, languages[lane]] = max(near, closeness[text, languages[lane]])
+                n_own += families[tokens[position]] == family and in_list[tokens[position], leader]
+            if n_own < _LEAST_OWN_SHARE * n_words:
+                closeness[languages[leader]] = (WITHIN_REACH - _STRANGE_LEAD) * CLOSENESS_PER_BIT
+                closeness[unknown] = WITHIN_REACH * CLOSENESS_PER_BIT
+                return unknown, float(_STRANGE_LEAD)
+    if lead < WITHIN_REACH:
+        for lane in range(len(totals)):
+            near = (WITHIN_REACH + totals[lane] - totals[leader]) * CLOSENESS_PER_BIT
+            closeness[languages[lane]] = max(near, closeness[languages[lane]])
+    return int64(languages[leader]), lead
 
 
 @inline
 def _add_votes(
     tokens: np.ndarray,
     sample: tuple[int, int, int],
-    rows: np.ndarray,
-    in_family: np.ndarray,
-    votes: np.ndarray,
+    words: tuple[np.ndarray, ...],
+    family: int,
+    listed: bool,
     before: np.ndarray,
     totals: np.ndarray,
 ) -> tuple[int, int]:
-    """Set `totals` to `before` plus some tokens' votes; count the voters and the words."""
+    """Set `totals` to `before` plus the votes of a family's listed words, or of its unlisted ones.
+
+    Returns the number of those that voted, and of all the family's words.
+    """
     start, end, step = sample
+    families, in_any_list, _, votes = words
     width, n_voted, n_words = len(totals), 0, 0
     for lane in range(0, width, LANE_STEP):
         low, high = load(before, lane), load(before, lane + 16)
         position, n_voted, n_words = start, 0, 0
         while position < end:
             word = np.uint64(tokens[np.uint64(position)])
-            place = int64(rows[word]) * width + lane
-            low, high = low + load(votes, place), high + load(votes, place + 16)
-            n_voted, n_words = n_voted + (rows[word] > 0), n_words + in_family[word]
+            is_own = families[word] == family
+            counts = is_own & (in_any_list[word] == listed)
+            # A factor of 0 or 1 takes the place of a branch that could not be predicted.
+            place, factor = int64(word) * width + lane, np.float32(counts)
+            low, high = low + factor * load(votes, place), high + factor * load(votes, place + 16)
+            n_voted, n_words = n_voted + counts, n_words + is_own
             position += step
         store(totals, lane, low)
         store(totals, lane + 16, high)
