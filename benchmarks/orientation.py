@@ -16,7 +16,9 @@ from benchmarks import orientation_paper
 from benchmarks.data import RESULTS, DataOption, OutOption, require, reviews, rows, sentences
 from benchmarks.measure import best_seconds, print_table, process_cost
 from spsa import OrientationScorer, PMIScorer
+from spsa.orientation.fitting import fit_orientation
 from spsa.orientation.glove import GloVe, cooccurrences
+from spsa.orientation.parameters import OrientationParameters
 from spsa.orientation.skipgram import gensim_texts
 from spsa.orientation.word_vectors import word_sequence
 from spsa.orientation.words import common_words
@@ -115,15 +117,23 @@ def sst_accuracy(data, movies, expected_ratings, sst_words):
 def other_domains(data, n_reviews):
     table = []
     for name in ("hotel", "yelp"):
-        texts, test = reviews(data, name, n_reviews)[0], polar(data, name)
+        (texts, stars), test = reviews(data, name, n_reviews), polar(data, name)
         sizes = (400, 3565, len(texts))
         ours = [OrientationScorer().fit(texts[:size]).score(*test) for size in sizes]
+        rated = [rated_accuracy(texts[:size], stars[:size], *test) for size in sizes]
         share = np.mean(test[1] == "positive")
-        table.append(
-            [name, f"{len(test[0]):,}", *ours, vader_accuracy(*test), max(share, 1 - share)]
-        )
+        others = vader_accuracy(*test), max(share, 1 - share)
+        table.append([f"{name}, two seeds", f"{len(test[0]):,}", *ours, *others])
+        table.append([f"{name}, ratings", f"{len(test[0]):,}", *rated, *others])
     header = ["sentences", "400 reviews", "3,565 reviews", "all reviews", "VADER", "larger class"]
-    print_table("Accuracy on polar sentences, from the two seeds", ["", *header], table)
+    print_table("Accuracy on polar sentences", ["", *header], table)
+
+
+def rated_accuracy(texts, stars, tested, labels):
+    """Of the lexicon that `spsa lexicon` learns from a file with ratings."""
+    model = fit_orientation(OrientationParameters(), tokenize(texts), review_ratings=stars)
+    scores = model.score_texts(tested, negation=True, contrast=True, n_jobs=None)
+    return np.mean((np.nan_to_num(scores) >= 0) == (labels == "positive"))
 
 
 def speed(data, movies, sst):

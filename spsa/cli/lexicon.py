@@ -1,4 +1,4 @@
-"""`spsa lexicon`: a sentiment word list for one domain, from text without ratings."""
+"""`spsa lexicon`: a sentiment word list for one domain, from reviews with or without ratings."""
 
 import re
 from itertools import zip_longest
@@ -15,7 +15,7 @@ from spsa.tables.options import ReadOptions
 if TYPE_CHECKING:
     from spsa.orientation.model import OrientationModel
 
-ROLES = ("title",)
+ROLES = ("title", "rating")
 
 
 @with_read_options(ROLES)
@@ -62,7 +62,7 @@ def command(
     *,
     choices: ReadOptions,
 ) -> None:
-    """Find the positive and negative words of your reviews; no ratings are needed."""
+    """Find the positive and negative words of your reviews. Ratings help, but are not needed."""
     from spsa.orientation.parameters import PAPER, OrientationParameters
     from spsa.workflows.lexicon import learn_lexicon
 
@@ -77,7 +77,7 @@ def command(
         reviews,
         OrientationParameters(**given, cutoff=cutoff, random_state=seed, n_jobs=jobs),
         choices=choices,
-        roles=ROLES,
+        roles=("title",) if paper else ROLES,
         word_ratings=word_ratings,
         out=out,
         map_path=map_path,

@@ -23,6 +23,7 @@ from spsa.orientation.parameters import (
 )
 from spsa.orientation.phrases import point_tokens
 from spsa.orientation.reference_vectors import fit_reference_vectors
+from spsa.orientation.review_ratings import rated_positivity, seeds_from_ratings
 from spsa.orientation.self_training import fit_by_self_training
 from spsa.orientation.skipgram import train_skipgram
 from spsa.orientation.vector_files import as_word_vectors
@@ -47,23 +48,37 @@ def fit_orientation(
     corpus: Corpus,
     word_ratings: Any = None,
     point_texts: Sequence[str] | None = None,
+    review_ratings: np.ndarray | None = None,
 ) -> OrientationModel:
+    """`review_ratings` has a number per document, higher for better, or NaN."""
     if parameters.method == "references":
         return _by_references(parameters, corpus, word_ratings, point_texts)
     if point_texts is not None:
         raise InputError("Only OrientationScorer.paper() takes its point words from point_texts.")
-    return _by_bootstrap(parameters, corpus, word_ratings)
+    return _by_bootstrap(parameters, corpus, word_ratings, review_ratings)
 
 
 def _by_bootstrap(
-    parameters: OrientationParameters, corpus: Corpus, word_ratings: Any
+    parameters: OrientationParameters,
+    corpus: Corpus,
+    word_ratings: Any,
+    review_ratings: np.ndarray | None,
 ) -> OrientationModel:
     counts = corpus.token_counts()
     words = common_words(corpus, counts, parameters.min_count)
-    seeds, ratings = _seeds_and_ratings(
-        parameters, words.vocabulary, word_ratings, _in_texts(parameters)
-    )
     sets = read_word_sets(corpus, words, parameters.negation)
+    evidence = WordEvidence(words, sets, word_profiles(corpus, counts, words, parameters.n_jobs))
+    rated = rated_positivity(sets, review_ratings)
+    if rated is None and review_ratings is not None:
+        message = "The ratings are too few or too alike, or do not follow the words, so are unused."
+        warnings.warn(message, FitWarning, 4)
+    if rated is not None and word_ratings is None and _has_default_seeds(parameters):
+        # The default seeds may be in the wrong language.
+        seeds, ratings = seeds_from_ratings(evidence, rated), np.full(evidence.n_words, np.nan)
+    else:
+        seeds, ratings = _seeds_and_ratings(
+            parameters, words.vocabulary, word_ratings, _in_texts(parameters)
+        )
     if len(sets.sizes) < 2:
         raise InputError("A lexicon is learned by comparing texts; give each review as its own.")
     vectors = None
@@ -76,8 +91,7 @@ def _by_bootstrap(
         )
         rows = space.vocabulary.index.find(words.vocabulary.keys)
         vectors = unit_rows(space.vectors[rows] - space.vectors.mean(axis=0)) * (rows >= 0)[:, None]
-    profiles = word_profiles(corpus, counts, words, parameters.n_jobs)
-    model = fit_by_self_training(WordEvidence(words, sets, profiles), seeds, ratings, vectors)
+    model = fit_by_self_training(evidence, seeds, ratings, vectors, rated)
     if len(sets.sizes) < _FEWEST_TEXTS:
         message = f"{len(sets.sizes)} texts are too few to trust; a lexicon needs hundreds."
         warnings.warn(message, FitWarning, 4)
@@ -85,6 +99,11 @@ def _by_bootstrap(
         named = ", ".join(map(repr, words.vocabulary.take(contrary).words))
         warnings.warn(f"The texts put these seeds on the other side: {named}.", FitWarning, 4)
     return model
+
+
+def _has_default_seeds(parameters: OrientationParameters) -> bool:
+    given = seed_lists(parameters.positive_seeds, parameters.negative_seeds)
+    return tuple(map(tuple, given)) == (POSITIVE_SEEDS, NEGATIVE_SEEDS)
 
 
 def _by_references(

@@ -22,6 +22,8 @@ _ROUNDS = 4
 _EXAMPLE_WORDS = 30  # The strongest words of each side, which show what evaluative use looks like.
 _MAP_WORDS = 40  # The strongest words of each side, which the map shows.
 _NEGATOR_WEIGHT = 0.3  # In the first guess, what a text's negators count beside its seeds.
+# How much of a rated text's side comes from its rating. Its words decide the rest.
+_REVIEW_RATING_SHARE = 0.5
 # The share of the mean score that is taken off. Most corpora really are more positive than not.
 _CENTRING = 0.4
 # The texts that must hold a rated word for half of each effect: its rating counts, it helps to tell
@@ -31,9 +33,16 @@ _MOST_LOG_ODDS_SHARE = 0.7  # The rest of a rated word's score always comes from
 
 
 def fit_by_self_training(
-    evidence: WordEvidence, seeds: np.ndarray, ratings: np.ndarray, vectors: np.ndarray | None
+    evidence: WordEvidence,
+    seeds: np.ndarray,
+    ratings: np.ndarray,
+    vectors: np.ndarray | None,
+    rated: np.ndarray | None = None,
 ) -> OrientationModel:
-    """`seeds` and `ratings` give a value for some words and NaN for the others."""
+    """`seeds` and `ratings` give a value for some words and NaN for the others.
+
+    `rated` is what `rated_positivity` makes of the reviews' own ratings.
+    """
     sets, n_words = evidence.sets, evidence.n_words
     ratings = ratings / (abs(np.nan_to_num(ratings)).max() or 1)
     given = np.where(np.isfinite(seeds), seeds, np.nan_to_num(ratings))
@@ -41,7 +50,7 @@ def fit_by_self_training(
     given_profile = evidence.joint_profile(given_rows)
 
     weights = evidence.evaluativeness(given_profile)
-    positivity = _first_positivity(evidence, given)
+    positivity = _with_ratings(_first_positivity(evidence, given), rated)
     for round_ in range(_ROUNDS):
         scores = _word_scores(evidence, weights, positivity, ratings)
         if round_:
@@ -51,7 +60,7 @@ def fit_by_self_training(
             )
         ranks = quantile_ranks(sets.mean(_centred(sets, scores, weights)))
         # The lowest quarter of the texts counts as wholly negative, the highest as wholly positive.
-        positivity = np.clip(2 * ranks - 0.5, 0, 1)
+        positivity = _with_ratings(np.clip(2 * ranks - 0.5, 0, 1), rated)
     # The rounds find two sides; the user's words decide which of them is the positive one.
     if sets.log_odds(positivity)[:n_words] @ given < 0:
         positivity = 1 - positivity
@@ -61,6 +70,12 @@ def fit_by_self_training(
     # Names and topics are weighed down, and a word that is not evaluative keeps half its score.
     final_weights = evidence.evenness**2 * (weights + 1) / 2
     return _as_model(evidence, _centred(sets, scores, final_weights, _CENTRING))
+
+
+def _with_ratings(positivity: np.ndarray, rated: np.ndarray | None) -> np.ndarray:
+    if rated is None:
+        return positivity
+    return positivity + _REVIEW_RATING_SHARE * np.nan_to_num(rated - positivity)
 
 
 def _first_positivity(evidence: WordEvidence, given: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ class WordSets(NamedTuple):
     sizes: np.ndarray  # (T,) features per text
     document_frequency: np.ndarray  # (2V,) texts per feature
     counts: np.ndarray  # (2V,) occurrences per feature
+    documents: np.ndarray  # (T,) the document of the corpus that each text is, or is a piece of
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """(T,) the smoothed mean, in each text, of a value per feature."""
@@ -70,7 +71,8 @@ def read_word_sets(corpus: Corpus, words: CommonWords, negation: bool) -> WordSe
     features, offsets, counts = distinct_features(
         corpus.tokens, negated, np.append(starts, documents[-1]), words.row_of, len(words.counts)
     )
+    owners = owners[np.diff(offsets) > 0]
     offsets = offsets[np.diff(offsets, prepend=-1) > 0]
     matrix = sparse_rows(np.ones(len(features), np.float32), features, offsets, len(counts))
     document_frequency = matrix.T @ np.ones(matrix.shape[0], np.float32)
-    return WordSets(matrix, np.diff(offsets), document_frequency.astype(np.float64), counts)
+    return WordSets(matrix, np.diff(offsets), document_frequency.astype(np.float64), counts, owners)

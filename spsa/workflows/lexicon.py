@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from spsa.core.errors import InputError
@@ -10,10 +11,12 @@ from spsa.orientation.drawing import check_drawable, save_map
 from spsa.orientation.fitting import fit_orientation
 from spsa.orientation.model import OrientationModel
 from spsa.orientation.parameters import OrientationParameters, check_parameters
+from spsa.sentiment.reviews import Reviews
+from spsa.sentiment.sides import ratings_run_backwards
 from spsa.tables.destination import check_destination
 from spsa.tables.options import ReadOptions
 from spsa.tables.output import output_format, write_table
-from spsa.tables.reviews import read_reviews
+from spsa.tables.reviews import ReviewTable, read_reviews
 from spsa.tables.word_lists import read_word_list
 from spsa.text.corpus import tokenize
 
@@ -44,9 +47,10 @@ def learn_lexicon(
             raise InputError("--out and --map name the same file.")
     check_parameters(parameters)
     ratings = read_word_list(word_ratings) if word_ratings else None
-    table = read_reviews(files, choices, roles).distinct()
+    table = _read(files, choices, roles, tell).distinct()
     tell(table.describe())
-    model = fit_orientation(parameters, tokenize(table.texts, parameters.n_jobs), ratings)
+    corpus = tokenize(table.texts, parameters.n_jobs)
+    model = fit_orientation(parameters, corpus, ratings, review_ratings=_review_ratings(table))
 
     if out:
         write_table(_word_table(model), out)
@@ -55,6 +59,29 @@ def learn_lexicon(
         save_map(model, map_path)
         tell(f"Drew the point words in {map_path}.")
     return model
+
+
+def _read(
+    files: Sequence[str], choices: ReadOptions, roles: Sequence[str], tell: Callable[[str], None]
+) -> ReviewTable:
+    """A lexicon can do without ratings, so a doubt about a column of them stops nothing."""
+    try:
+        return read_reviews(files, choices, roles)
+    except InputError as error:
+        is_asked_for = choices.rating_column or choices.rating_scale
+        if is_asked_for or "-" in files or "rating" not in roles:
+            raise
+        table = read_reviews(files, choices, [role for role in roles if role != "rating"])
+        tell(f"The ratings are not used. {error}")
+        return table
+
+
+def _review_ratings(table: ReviewTable) -> np.ndarray | None:
+    """Higher is better, whichever way the file's scale runs."""
+    if not table.scale:
+        return None
+    reviews = Reviews.from_table(table)
+    return -reviews.positions() if ratings_run_backwards(reviews) else reviews.positions()
 
 
 def _word_table(model: OrientationModel) -> pl.DataFrame:

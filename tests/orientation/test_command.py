@@ -118,3 +118,42 @@ def test_the_command_leaves_the_slow_libraries_unimported():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def write_rated(language, high, low, **columns):
+    texts, sides = invented.reviews(language=language)
+    stars = [high if side == "positive" else low for side in sides]
+    pl.DataFrame({"review": texts, "rating": stars} | columns).write_csv("reviews.csv")
+    return stars
+
+
+def test_ratings_take_the_place_of_seeds_in_any_language():
+    write_rated(invented.RUSSIAN, 5, 1)
+    positive, negative = printed_sides(run("--top", "3"))
+    assert positive <= set(invented.RUSSIAN["positive"]) and len(positive) == 3
+    assert negative <= set(invented.RUSSIAN["negative"]) and len(negative) == 3
+    assert run("--rating-column", "none").exit_code != 0
+
+
+def test_a_scale_that_runs_backwards_gives_the_same_sides():
+    write_rated(invented.ENGLISH, 1, 5)
+    assert printed_sides(run("--top", "8"))[0] == set(invented.ENGLISH["positive"])
+
+
+@pytest.mark.filterwarnings("ignore:The ratings are too few")
+def test_ratings_that_do_not_follow_the_words_change_nothing(folder):
+    stars = write_rated(invented.ENGLISH, 5, 1)
+    write_rated(invented.ENGLISH, 5, 1, rating=pl.Series(stars).shuffle(0))
+    assert run("-o", "rated.csv").exit_code == 0
+    assert run("-o", "unrated.csv", "--rating-column", "none").exit_code == 0
+    assert (folder / "rated.csv").read_text("utf-8") == (folder / "unrated.csv").read_text("utf-8")
+
+
+def test_a_doubt_about_the_ratings_does_not_stop_it():
+    texts, sides = invented.reviews()
+    stars = [5 if side == "positive" else 1 for side in sides]
+    frame = pl.DataFrame({"review": texts, "rating a": stars, "rating b": stars[::-1]})
+    frame.write_csv("reviews.csv")
+    result = run("--top", "8")
+    assert printed_sides(result)[0] == set(invented.ENGLISH["positive"])
+    assert "The ratings are not used" in result.stderr
