@@ -5,6 +5,7 @@ import pytest
 import spsa
 from spsa.core.errors import InputError
 from spsa.example import REVIEWS
+from spsa.results.search import search
 
 # Model-written. Each sentence praises its first target and complains of its second.
 ENGLISH = """
@@ -93,7 +94,7 @@ def test_it_agrees_with_a_search(model):
     pairs = [(text, target) for text, *targets in rows(ENGLISH) for target in targets]
     for text, target in pairs[::3]:
         analysis = spsa.analyze(pl.DataFrame({"review": [text]}), model=model)
-        shares = analysis.search(target).to_dict()["shares"]
+        shares = search(analysis, target).to_dict()["shares"]
         assert shares[model.predict_towards([text], [target])[0]]["share"] == 1
 
 
