@@ -44,7 +44,7 @@ def read_topics(source: Any) -> dict[str, list[str]]:
     names: dict[str, str] = {}
     topics: dict[str, list[str]] = {}
     for given, cells in pairs:
-        title = " ".join(given.split()).strip("*\"' ") if isinstance(given, str) else ""
+        title = " ".join(_unmarked(given).split()).strip("\"' ") if isinstance(given, str) else ""
         words = _words(cells, f"{name}: the words of {title!r}")
         if not title:
             raise InputError(f"{name}: {', '.join(words)[:40]!r} has no topic's name. {_EXAMPLE}")
@@ -61,8 +61,13 @@ def _words(cells: Any, where: str) -> list[str]:
     cells = sorted(cells, key=str) if isinstance(cells, set | frozenset) else cells
     if not isinstance(cells, list | tuple) or not all(isinstance(c, str | None) for c in cells):
         raise InputError(f"{where} must be text, or a list of texts.")
-    words = (word.split() for cell in cells for word in _BETWEEN_WORDS.split(cell or ""))
-    return [word for pieces in words if (word := " ".join(pieces).strip("'. "))]
+    pieces = (piece for cell in cells for piece in _BETWEEN_WORDS.split(_unmarked(cell or "")))
+    return [word for piece in pieces if (word := " ".join(piece.split()).strip("'. "))]
+
+
+def _unmarked(text: str) -> str:
+    """Pasted text without its Markdown stars, terminal colours and padding."""
+    return re.sub(r"\x1b\[[\d;]*m|[*\0]", "", text)
 
 
 def _from_file(source: Source) -> Pairs:
