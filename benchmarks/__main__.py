@@ -15,6 +15,7 @@ NAMES = (
     "sweep",
     "cluster",
     "heads",
+    "problems",
 )
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
