@@ -28,18 +28,18 @@ def find_problems(
     words = read_words(index, scoring, topic_starts)
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
-        said = find_statements(words, label)
-        groups = group_statements(words, said, len(index.reviews), FEWEST_REVIEWS)
+        said = find_statements(index, words, label)
+        groups = group_statements(words, said, label, len(index.reviews), FEWEST_REVIEWS)
         sizes = np.array([count_reviews(words, group.statements.opinions) for group in groups])
         for at in np.argsort(-sizes, kind="stable")[:most]:
             if sizes[at] < FEWEST_REVIEWS:
                 break
-            runs = stated_runs(words, groups[at])
+            runs = stated_runs(index, words, groups[at])
             taken = {one.name for one in findings}
-            names = [one for one in names_of(index, words, groups[at], runs) if one not in taken]
-            if names:
+            name = next((one for one in names_of(index, words, groups[at]) if one not in taken), None)
+            if name:
                 topic = _topic_of(words, groups[at], topics)
-                findings.append(Finding(index, kind, names[0], topic, _in_order(index, runs)))
+                findings.append(Finding(index, kind, name, topic, _in_order(index, runs)))
     return findings, _note(len(index.reviews))
 
 

@@ -40,7 +40,8 @@ class Words:
     terms: np.ndarray
     scores: np.ndarray  # (W,) as the pack lists them, before negation
     qualities: np.ndarray
-    negated: np.ndarray
+    negated: np.ndarray  # (W,) whether it is the first word that a negator reaches
+    roles: np.ndarray
     inner_things: np.ndarray  # (W,) the thing inside a phrase such as "thin walls", or -1
     is_thing: np.ndarray  # (T,)
     is_vague: np.ndarray  # (T,)
@@ -68,7 +69,8 @@ def read_words(index: Index, scoring: Scoring, topic_starts: np.ndarray) -> Word
     steps[bits & roles.CONJUNCTION > 0] = _CONJUNCTION_STEP
     steps[kinds == codes.PUNCTUATION] = _PUNCTUATION_STEP
     is_content = (kinds == codes.WORD) & (bits & roles.FUNCTION_WORD == 0)
-    is_content |= (found.qualities[opens] > 0) | (bits & (roles.THING | roles.REQUEST) > 0)
+    is_content |= (found.qualities[opens] > 0) | ((found.scores[opens] != 0) & (found.lengths[opens] > 1))
+    is_content |= (bits & (roles.THING | roles.REQUEST) > 0)
     kept = np.flatnonzero(is_content)
     starts, bits = opens[kept], bits[kept]
     lengths = (np.append(opens, len(opens_word))[kept + 1] - starts).astype(np.int32)
@@ -99,6 +101,7 @@ def read_words(index: Index, scoring: Scoring, topic_starts: np.ndarray) -> Word
     first, last = (token_stems[starts[phrases] + at] for at in (0, lengths[phrases] - 1))
     inner_things = np.full(len(starts), -1, np.int32)
     inner_things[phrases] = np.maximum(stem_things[first], stem_things[last])
+    negated = found.negated[starts]
     return Words(
         starts=starts,
         lengths=lengths,
@@ -109,13 +112,19 @@ def read_words(index: Index, scoring: Scoring, topic_starts: np.ndarray) -> Word
         terms=synonyms[terms],
         scores=found.scores[starts],
         qualities=found.qualities[starts],
-        negated=found.negated[starts],
+        negated=negated & ~_follows(negated, clauses),
+        roles=bits,
         inner_things=inner_things,
         is_thing=is_thing,
         is_vague=is_vague,
         token_roles=found.roles,
         token_opens_word=opens_word,
     )
+
+
+def _follows(marked: np.ndarray, clauses: np.ndarray) -> np.ndarray:
+    """Whether the word before each is marked, and in the same clause."""
+    return np.roll(marked, 1) & (np.roll(clauses, 1) == clauses)
 
 
 def _pack_numbers(languages: np.ndarray) -> np.ndarray:
