@@ -4,6 +4,69 @@ import numpy as np
 
 from spsa_kernels.jit import kernel
 from spsa_kernels.keys import KEY_START, extend_key, mix
+from spsa_kernels.text import codes, roles
+
+# How far each word sets its neighbours apart. "Room was very small" is almost as close as
+# "small room", and words of two clauses are out of any reach.
+LIGHT_STEP, STEP, CONJUNCTION_STEP, PUNCTUATION_STEP, CLAUSE_STEP = 1, 4, 8, 12, 64
+LIGHT = roles.COPULA | roles.INTENSIFIER | roles.DIMINISHER | roles.EXCESS | roles.NEGATOR
+
+
+@kernel
+def content_words(
+    tokens: np.ndarray,
+    by_clause: np.ndarray,
+    kinds: np.ndarray,
+    opens_word: np.ndarray,
+    found: tuple[np.ndarray, ...],
+) -> tuple[np.ndarray, ...]:
+    """The words and phrases that are no mere function words. `found` is a lexicon's `Matches`.
+
+    The arrays are the `starts`, `lengths`, `places`, `clauses`, `negated` and `earlier_roles` of
+    `spsa.results.problems.words.Words`.
+    """
+    _, token_roles, spans, reached, scores, qualities = found
+    starts, places = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.int64)
+    lengths, clauses = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int32)
+    negated, earlier_roles = np.empty(len(tokens), np.bool_), np.empty(len(tokens), np.int32)
+    count = place = 0
+    for clause in range(len(by_clause) - 1):
+        place += CLAUSE_STEP
+        earlier, is_spent, is_content = 0, False, False
+        for at in range(np.uint64(by_clause[clause]), np.uint64(by_clause[clause + 1])):
+            if not (opens_word[at] and spans[at]):
+                if is_content:
+                    lengths[count - 1] += 1
+                continue
+            bits, kind = token_roles[at], kinds[tokens[at]]
+            if kind == codes.PUNCTUATION:
+                place += PUNCTUATION_STEP
+            elif bits & roles.CONJUNCTION:
+                place += CONJUNCTION_STEP
+            else:
+                place += LIGHT_STEP if bits & LIGHT else STEP
+            is_content = (
+                (kind == codes.WORD and not bits & roles.FUNCTION_WORD)
+                or qualities[at] > 0
+                or (scores[at] != 0 and spans[at] > 1)
+                or bits & (roles.THING | roles.REQUEST) > 0
+            )
+            is_spent &= reached[at]
+            if is_content:
+                starts[count], lengths[count], places[count] = at, 1, place
+                clauses[count], earlier_roles[count] = clause, earlier
+                negated[count] = reached[at] and not is_spent
+                is_spent = reached[at]
+                count += 1
+            earlier |= bits
+    return (
+        starts[:count],
+        lengths[:count],
+        places[:count],
+        clauses[:count],
+        negated[:count],
+        earlier_roles[:count],
+    )
 
 
 @kernel

@@ -8,7 +8,7 @@ from spsa.core.ragged import is_first
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
 from spsa.results.matching import Matches
-from spsa.results.problems.grouping import Group, count_reviews, group_statements
+from spsa.results.problems.grouping import Group, group_statements
 from spsa.results.problems.naming import names_of, stated_runs
 from spsa.results.problems.statements import find_statements
 from spsa.results.problems.words import Words, read_words
@@ -24,13 +24,15 @@ def find_problems(
     index: Index, scoring: Scoring, topics: list[Finding]
 ) -> tuple[list[Finding], str | None]:
     """The problems and the strengths, and a note on why they are few, if they are."""
-    topic_starts = np.concatenate([np.empty(0, np.int64), *(t.matches.starts for t in topics)])
-    words = read_words(index, scoring, topic_starts)
+    token_topics = np.full(len(index.tokens), -1, np.int16)
+    for number, topic in enumerate(topics):
+        token_topics[topic.matches.starts] = number
+    words = read_words(index, scoring, token_topics)
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
-        said = find_statements(index, words, label)
-        groups = group_statements(words, said, label, len(index.reviews), FEWEST_REVIEWS)
-        sizes = np.array([count_reviews(words, group.statements.opinions) for group in groups])
+        said = find_statements(words, label)
+        groups = group_statements(words, said, label, FEWEST_REVIEWS)
+        sizes = np.array([len(np.unique(words.reviews(group.statements.opinions))) for group in groups])
         for at in np.argsort(-sizes, kind="stable")[:most]:
             if sizes[at] < FEWEST_REVIEWS:
                 break
@@ -38,7 +40,7 @@ def find_problems(
             taken = {one.name for one in findings}
             name = next((one for one in names_of(index, words, groups[at]) if one not in taken), None)
             if name:
-                topic = _topic_of(words, groups[at], topics)
+                topic = _topic_of(words, groups[at], topics, token_topics)
                 findings.append(Finding(index, kind, name, topic, _in_order(index, runs)))
     return findings, _note(len(index.reviews))
 
@@ -48,13 +50,11 @@ def _in_order(index: Index, runs: Matches) -> Matches:
     return runs.where(is_first(runs.starts))
 
 
-def _topic_of(words: Words, group: Group, topics: list[Finding]) -> str | None:
+def _topic_of(words: Words, group: Group, topics: list[Finding], token_topics: np.ndarray) -> str | None:
     """The topic that most of the statements are about, if a third of them are."""
     subjects = words.starts[group.statements.subjects]
-    counts = [np.isin(subjects, topic.matches.starts).sum() for topic in topics]
-    return (
-        topics[int(np.argmax(counts))].name if 3 * max(counts, default=0) >= len(subjects) else None
-    )
+    counts = np.bincount(token_topics[subjects] + 1, minlength=2)[1:]
+    return topics[counts.argmax()].name if 3 * counts.max() >= len(subjects) else None
 
 
 def _note(n_reviews: int) -> str | None:

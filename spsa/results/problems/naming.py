@@ -7,7 +7,8 @@ import numpy as np
 
 from spsa.results.index import Index
 from spsa.results.matching import Matches
-from spsa.results.problems.grouping import Group, split_by
+from spsa.results.problems.grouping import Group
+from spsa.results.problems.counting import split_by
 from spsa.results.problems.qualities import VERDICT
 from spsa.results.problems.words import Words
 from spsa.text.markup import plain_text
@@ -27,7 +28,7 @@ def stated_runs(index: Index, words: Words, group: Group) -> Matches:
 def _runs(index: Index, words: Words, opinions: np.ndarray, subjects: np.ndarray) -> Matches:
     first, last = np.minimum(opinions, subjects), np.maximum(opinions, subjects)
     starts, ends = words.starts[first], words.starts[last] + words.lengths[last]
-    by_clause, bits = index.tokens.by_clause, words.token_roles
+    by_clause, bits = index.tokens.by_clause, words.found.roles
     openings, closings = by_clause[words.clauses[first]], by_clause[words.clauses[first] + 1]
     before, after = words.negated[first].copy(), words.negated[last].copy()
     wanted = np.where(before, roles.FORWARD_NEGATOR, roles.EXCESS)
@@ -56,11 +57,11 @@ def names_of(index: Index, words: Words, group: Group) -> Iterator[str]:
     parts = split_by(keys | np.where(has_thing, said.things + 1, 0), 1)
     for rows in sorted(parts, key=lambda rows: -weights[rows].sum()):
         rows = rows[:_MOST_WORDINGS]
-        yield _commonest_wording(index, words, runs.where(rows), words.reviews[said.opinions[rows]])
+        yield _commonest_wording(index, words, runs.where(rows), words.reviews(said.opinions[rows]))
 
 
 def _commonest_wording(index: Index, words: Words, runs: Matches, reviews: np.ndarray) -> str:
-    spans, bits = index.tokens.spans, words.token_roles
+    spans, bits = index.tokens.spans, words.found.roles
     spellings: defaultdict[str, list[str]] = defaultdict(list)
     votes: Counter[str] = Counter()
     for start, length, review in zip(*runs, reviews, strict=True):
@@ -68,7 +69,7 @@ def _commonest_wording(index: Index, words: Words, runs: Matches, reviews: np.nd
         weight = 1 / (1 + np.count_nonzero(bits[start:end] & (roles.INTENSIFIER | roles.DIMINISHER | roles.CONJUNCTION | roles.WE)))
         text = index.reviews.texts[review]
         begin = int(spans[start, 0])
-        if bits[start] & roles.NEGATOR or words.token_roles[start] == 0:
+        if bits[start] & roles.NEGATOR or words.found.roles[start] == 0:
             while begin and text[begin - 1].isascii() and text[begin - 1].isalpha():
                 begin -= 1
         wording = " ".join(plain_text(text[begin : spans[end - 1, 1]]).split())

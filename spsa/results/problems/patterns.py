@@ -2,29 +2,36 @@
 
 import numpy as np
 
-from spsa.core.classes import NEGATIVE
-from spsa.results.problems.words import STEP, Words
-from spsa_kernels.keys import intern
-from spsa_kernels.results.statements import neighbours
+from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.results.problems.counting import best_rows, pair_numbers, totals
+from spsa.results.problems.qualities import OTHER
+from spsa.results.problems.statements import Statements
+from spsa.results.problems.words import Words
+from spsa_kernels.results.statements import STEP, neighbours
 
 _REACH = 7 * STEP
+# A pair is a pattern if it is in so many complaints, and in this share of those about its thing;
+_FEWEST_COMPLAINTS, _SHARE_OF_THING = 3, 0.025
+# if this share of its uses are complaints; and if it is this many times as common as by chance.
+_COMPLAINT_SHARE, _LIFT = 0.75, 12
 
 
-def find_patterns(words: Words, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The uses of these terms that stand near a word with which they make a complaint, and it."""
-    chosen = np.flatnonzero(np.isin(words.terms, terms))
+def find_patterns(words: Words, is_sought: np.ndarray) -> Statements:
+    """The uses of the sought terms that stand near a word with which they make a complaint."""
+    chosen = np.flatnonzero(is_sought[words.terms])
     rows, partners = neighbours(chosen, np.ones(len(words.terms), bool), words.places, _REACH)
     uses = chosen[rows]
-    features = 2 * words.terms + words.negated
-    own, other = words.terms[uses], features[partners]
-    pairs, firsts = intern(own.astype(np.uint64) << np.uint64(32) | other.astype(np.uint64))
-    together, complaints = np.bincount(pairs), np.bincount(pairs, words.labels[uses] == NEGATIVE)
-    own, other = own[firsts], other[firsts]
-    by_chance = np.bincount(words.terms[uses])[own] * np.bincount(features)[other] / len(features)
-    of_thing = words.count_terms(words.labels == NEGATIVE)[own]
-    telling = (complaints >= np.maximum(3, 0.03 * of_thing)) & (complaints >= 0.75 * together)
-    telling &= (together >= 15 * by_chance) & (own != other // 2)
-    kept = np.flatnonzero(telling[pairs] & (words.labels[uses] != 2))
-    kept = kept[np.lexsort((-complaints[pairs[kept]], uses[kept]))]
-    _, first = np.unique(uses[kept], return_index=True)
-    return uses[kept[first]], partners[kept[first]]
+    forms = 2 * words.terms + words.negated
+    things, others, labels = words.terms[uses], forms[partners], words.labels[uses]
+    pairs = pair_numbers(things, others)
+    together, complaints = totals(pairs), totals(pairs, labels == NEGATIVE)
+    lifts = together / (totals(things) * np.bincount(forms)[others] / len(forms))
+    least = np.maximum(_FEWEST_COMPLAINTS, _SHARE_OF_THING * words.uses_by_label[:, NEGATIVE])
+    is_pattern = (complaints >= least[things]) & (complaints >= _COMPLAINT_SHARE * together)
+    is_pattern &= (lifts >= _LIFT) & (things != others // 2) & (labels != POSITIVE)
+    kept = np.flatnonzero(is_pattern)
+    kept = kept[best_rows(uses[kept], complaints[kept])]
+    qualities, evidence = np.full(len(kept), OTHER, np.uint8), np.zeros(len(kept))
+    return Statements(
+        partners[kept], uses[kept], things[kept], qualities, together[kept], lifts[kept], evidence
+    )

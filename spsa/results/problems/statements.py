@@ -5,68 +5,103 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
-from spsa.core.ragged import is_first
-from spsa.results.index import Index
-from spsa.results.problems.qualities import MISSING, OTHER, VERDICT, quality_rules
-from spsa.results.problems.words import STEP, Words
-from spsa_kernels.keys import intern
-from spsa_kernels.results.statements import neighbours, run_keys
+from spsa.languages.pack import QUALITIES
+from spsa.results.problems.counting import best_rows, pair_numbers, totals
+from spsa.results.problems.evidence import GRADING, weigh_opinions
+from spsa.results.problems.qualities import MISSING, OTHER, quality_rules
+from spsa.results.problems.words import Words
+from spsa_kernels.results.statements import STEP, neighbours
 from spsa_kernels.text import roles
 
-_PLAIN_SCORE = 2
+# How far from an opinion its subject may stand.
 _REACH = 5 * STEP
-_LATER_THING = 0.3
-_GRADING = roles.INTENSIFIER | roles.DIMINISHER | roles.EXCESS | roles.COPULA
+# How likely a word is to be a subject, beside a thing that stands before the opinion or next to it.
+_LATER_WORD, _VAGUE_NOUN, _OTHER_WORD = 0.3, 0.6, 0.15
 _NO_SUBJECT = roles.WISH | roles.REQUEST | roles.STORY | roles.MIDDLING
-_POINTS = 4
+# As if each word had this many more uses with no opinion, so that rare ones stay modest.
+_UNSEEN_USES = 20
+# A thing is typical of a quality that other wordings give it, this many times as often as chance.
+_TYPICAL_LIFT = 6
 
 
 class Statements(NamedTuple):
     opinions: np.ndarray  # the word that holds the opinion
     subjects: np.ndarray  # the word that it is said of, which is the same word if there is none
     things: np.ndarray  # the term that it is said of, or -1
-    qualities: np.ndarray
+    qualities: np.ndarray  # OTHER for a fault that no pack gives a quality
+    together: np.ndarray  # how many statements say the same of the same thing
+    lifts: np.ndarray  # how many times as many as chance would give
+    evidence: np.ndarray  # the log odds that the words are meant as the pack lists them
 
     def take(self, rows: np.ndarray) -> "Statements":
         return Statements(*(column[rows] for column in self))
 
 
-def find_statements(index: Index, words: Words, label: int) -> Statements:
+def find_statements(words: Words, label: int) -> Statements:
     """The complaints (NEGATIVE) or the compliments (POSITIVE), with their things."""
-    opinions, qualities = _opinions(words, label)
-    said = _with_subjects(words, opinions, quality_rules().same[qualities])
-    return said.take(_evidence(index, words, said, label) >= _POINTS)
+    opinions, qualities = _complaints(words) if label == NEGATIVE else _compliments(words)
+    qualities = quality_rules().same[qualities]
+    # An opinion without a quality is a kind of its own.
+    kinds = np.where(qualities == OTHER, len(QUALITIES) + words.terms[opinions], qualities)
+    subjects, things = _subjects(words, opinions, kinds)
+    cells = pair_numbers(things + 1, kinds)
+    together = totals(cells) * (things >= 0)
+    lifts = together / (totals(kinds) * words.uses[things] / len(words.terms))
+    by_others = together - totals(pair_numbers(cells, words.terms[opinions]))
+    typical = (by_others >= 2) & (lifts >= _TYPICAL_LIFT)
+    evidence = weigh_opinions(words, opinions, kinds, typical, label)
+    return Statements(opinions, subjects, things, qualities, together, lifts, evidence)
 
 
-def _opinions(words: Words, label: int) -> tuple[np.ndarray, np.ndarray]:
-    sign, contrary = (-1, POSITIVE) if label == NEGATIVE else (1, NEGATIVE)
-    agrees, disagrees = words.labels == label, words.labels == contrary
+def _compliments(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    opinions = np.flatnonzero((words.scores > 0) & ~words.negated & (words.labels == POSITIVE))
+    qualities = words.found.qualities[words.starts[opinions]]
+    return opinions[qualities != OTHER], qualities[qualities != OTHER]
+
+
+def _complaints(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """Listed faults, whatever is denied or asked for, and what a complaint has too much of."""
+    graded = (words.roles_before & GRADING > 0) & (words.labels == NEGATIVE) & (words.scores == 0)
+    marked = words.negated | (words.scores < 0) | graded | (words.roles & roles.REQUEST > 0)
+    marked |= words.roles_before & roles.EXCESS > 0
+    chosen = np.flatnonzero(marked & (words.labels != POSITIVE))
+    terms, scores, negated = words.terms[chosen], words.scores[chosen], words.negated[chosen]
+    qualities = words.found.qualities[words.starts[chosen]]
+    qualities = np.where(negated, quality_rules().opposite[qualities], qualities)
+    qualities[~negated & (scores >= 0)] = OTHER
+    unlisted = (qualities == OTHER) & ~negated
+    qualities[unlisted] = _qualities_of_excess(words, chosen, qualities)[terms[unlisted]]
+    is_absent = negated & words.is_thing[terms] & (words.roles_before[chosen] & roles.NEGATOR > 0)
+    asks = words.roles[chosen] & roles.REQUEST > 0
+    qualities[(is_absent | asks) & (qualities == OTHER)] = MISSING
     # A pack cannot know that "small" is praise for a camera, or that a perfume should "smell".
-    holds = words.count_terms(agrees & ~words.negated) >= words.count_terms(disagrees & ~words.negated)
-    strength = sign * words.scores
-    stated = ~words.negated & (strength > 0) & holds[words.terms]
-    qualities = words.qualities.copy()
-    if label == NEGATIVE:
-        denied = words.negated & (strength <= 0)
-        qualities[denied] = quality_rules().opposite[qualities[denied]]
-        before = words.token_roles[words.starts - 1]
-        excessive = (before & roles.EXCESS > 0) & ~stated & ~words.negated
-        qualities[excessive] = OTHER
-        asks = (words.roles & roles.REQUEST > 0) & (qualities == OTHER)
-        absent = denied & words.is_thing[words.terms] & (before & roles.NEGATOR > 0)
-        qualities[asks | (absent & (qualities == OTHER))] = MISSING
-        stated |= denied | asks | excessive
-    opinions = np.flatnonzero(stated & ~disagrees)
-    return opinions, qualities[opinions]
+    is_praise = words.uses_by_label[:, POSITIVE] > 1.5 * words.uses_by_label[:, NEGATIVE]
+    kept = np.where(negated, scores >= 0, (scores >= 0) | ~is_praise[terms]) | asks
+    return chosen[kept], qualities[kept]
 
 
-def _with_subjects(words: Words, opinions: np.ndarray, qualities: np.ndarray) -> Statements:
-    """Give each opinion the likeliest word nearby as its subject.
+def _qualities_of_excess(words: Words, chosen: np.ndarray, qualities: np.ndarray) -> np.ndarray:
+    """For each term, its quality in a listed phrase such as "too hot", or else OTHER."""
+    tokens = words.index.tokens.words
+    is_excess = np.zeros(len(words.index.tokens.forms.words), bool)
+    is_excess[tokens[words.starts[words.roles_before & roles.EXCESS > 0] - 1]] = True
+    starts = words.starts[chosen]
+    phrases = (words.lengths[chosen] == 2) & is_excess[tokens[starts]]
+    by_token = np.zeros(len(is_excess), np.uint8)
+    by_token[tokens[starts[phrases] + 1]] = qualities[phrases]
+    by_term = np.zeros(len(words.uses), np.uint8)
+    alone = (words.lengths[chosen] == 1) & (by_token[tokens[starts]] != OTHER)
+    by_term[words.terms[chosen[alone]]] = by_token[tokens[starts[alone]]]
+    return by_term
 
-    A word is likelier the nearer it stands, and the more often it draws that quality elsewhere.
+
+def _subjects(words: Words, opinions: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The likeliest word for each opinion to be about, and its term.
+
+    A word is likelier the nearer it stands, and the more often it draws that opinion elsewhere.
     """
     is_own = words.negated[opinions] & words.is_thing[words.terms[opinions]]
-    things = np.where(is_own, words.terms[opinions], words.inner_things[opinions])
+    things = np.where(is_own, words.terms[opinions], words.inner_things[words.wordings[opinions]])
     subjects, seeking = opinions.copy(), np.flatnonzero(things < 0)
     can_be = words.is_thing[words.terms] | ((words.scores == 0) & (words.roles & _NO_SUBJECT == 0))
     can_be[opinions[~is_own]] = False
@@ -74,51 +109,10 @@ def _with_subjects(words: Words, opinions: np.ndarray, qualities: np.ndarray) ->
     rows, terms = seeking[rows], words.terms[others]
     gaps = words.places[others] - words.places[opinions[rows]]
     asks = words.roles[opinions[rows]] & roles.REQUEST > 0
-    nearness = np.where(np.where(asks, gaps < 0, gaps > STEP), _LATER_THING, 1)
-    nearness = nearness / np.maximum(np.abs(gaps), STEP) ** 1.5
-    nearness *= np.where(words.is_thing, 1, np.where(words.is_vague, 0.4, 0.15))[terms]
-    faults = _faults(words, opinions, qualities)[rows]
-    pairs, _ = intern(terms.astype(np.uint64) << np.uint64(32) | faults)
-    affinity = np.bincount(pairs, nearness)[pairs] / (words.count_terms()[terms] + 20)
-    order = np.lexsort((-nearness * np.sqrt(affinity), rows))
-    best = order[is_first(rows[order])]
+    nearness = np.where(np.where(asks, gaps < 0, gaps > STEP), _LATER_WORD, 1)
+    nearness *= np.where(words.is_thing, 1, np.where(words.is_vague, _VAGUE_NOUN, _OTHER_WORD))[terms]
+    nearness /= np.maximum(np.abs(gaps), STEP) ** 1.5
+    affinity = totals(pair_numbers(terms, kinds[rows]), nearness) / (words.uses + _UNSEEN_USES)[terms]
+    best = best_rows(rows, nearness * np.sqrt(affinity))
     subjects[rows[best]], things[rows[best]] = others[best], terms[best]
-    return Statements(opinions, subjects, things, qualities)
-
-
-def _faults(words: Words, opinions: np.ndarray, qualities: np.ndarray) -> np.ndarray:
-    return np.where(qualities == OTHER, 256 + words.terms[opinions], qualities).astype(np.uint64)
-
-
-def attraction(words: Words, said: Statements) -> tuple[np.ndarray, np.ndarray]:
-    """How often each statement's thing draws its quality, and how many times chance that is."""
-    faults = _faults(words, said.opinions, said.qualities)
-    pairs, _ = intern(said.things.astype(np.uint64) << np.uint64(32) | faults)
-    together = np.bincount(pairs)[pairs] * (said.things >= 0)
-    faults = faults.astype(np.int64)
-    by_chance = np.bincount(faults)[faults] * words.count_terms()[said.things] / len(words.terms)
-    return together, together / by_chance
-
-
-def _evidence(index: Index, words: Words, said: Statements, label: int) -> np.ndarray:
-    """Points for each statement being meant as the pack lists it."""
-    opinions = said.opinions
-    starts, agrees = words.starts[opinions], words.labels == label
-    spellings = 2 * index.tokens.words[words.starts].astype(np.int64) + words.negated
-    wordings = np.where(words.lengths > 1, -1 - words.terms, spellings)
-    wordings -= wordings.min(initial=0)
-    agreeing = np.bincount(wordings, agrees)[wordings[opinions]]
-    reliability = (agreeing + 1) / (np.bincount(wordings)[wordings[opinions]] + 1.5)
-    together, lift = attraction(words, said)
-    openings = index.tokens.by_clause[words.clauses[opinions]]
-    doubts = np.append(0, np.cumsum(words.token_roles & (roles.WISH | roles.NEGATOR) > 0, dtype=np.int32))
-    is_doubted = (doubts[starts] > doubts[openings]) & ~words.negated[opinions]
-    points = 2 * agrees[opinions].astype(np.int8)
-    points += np.abs(words.scores[opinions]) >= _PLAIN_SCORE
-    points += reliability >= 0.7
-    points -= reliability < 0.45
-    points += (words.token_roles[starts - 1] & _GRADING > 0) | (words.lengths[opinions] > 1)
-    points += (together >= 3) & (lift >= 6)
-    points += index.reviews.labels[words.reviews[opinions]] == label
-    points -= 2 * is_doubted
-    return points
+    return subjects, things
