@@ -48,7 +48,9 @@ class Outcome(NamedTuple):
 
 def real_reviews(data: Path, name: str, limit: int) -> list[dict]:
     found = rows(data / "reviews" / f"{name}.jsonl.gz", limit)
-    return [{key: row[key] for key in ("text", "pros", "cons", "rating") if key in row} for row in found]
+    return [
+        {key: row[key] for key in ("text", "pros", "cons", "rating") if key in row} for row in found
+    ]
 
 
 def plantings(
@@ -128,7 +130,14 @@ def report_planted(data: Path, half: str, methods: dict) -> None:
     print_table(
         f"The {half} half: found means in the top {TOP}, as one entry with {LEAST_RECALL:.0%} of"
         f" its reviews and {LEAST_PRECISION:.0%} precision",
-        ["method", "found", *(f"at {share:.0%}" for share in SHARES), "at any rank", "recall", "precision"],
+        [
+            "method",
+            "found",
+            *(f"at {share:.0%}" for share in SHARES),
+            "at any rank",
+            "recall",
+            "precision",
+        ],
         [[method, *summarise(own)] for method, own in results.items()],
     )
 

@@ -4,19 +4,18 @@ import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.phrasing import counted
-from spsa.core.ragged import is_first
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
-from spsa.results.matching import Matches
 from spsa.results.problems.grouping import Group, group_statements
 from spsa.results.problems.naming import names_of, stated_runs
 from spsa.results.problems.statements import find_statements
-from spsa.results.problems.words import Words, read_words
+from spsa.results.problems.words import read_words
 from spsa.results.scoring import Scoring
 
 _LISTS = ((PROBLEM, NEGATIVE, 25), (STRENGTH, POSITIVE, 12))
 # Fewer reviews than this may agree by chance.
 FEWEST_REVIEWS = 4
+# Below this many reviews, a problem that one in fifty has cannot be expected to show.
 _SMALL_SAMPLE = 200
 
 
@@ -30,37 +29,29 @@ def find_problems(
     words = read_words(index, scoring, token_topics)
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
-        said = find_statements(words, label)
-        groups = group_statements(words, said, label, FEWEST_REVIEWS)
-        sizes = np.array([len(np.unique(words.reviews(group.statements.opinions))) for group in groups])
-        for at in np.argsort(-sizes, kind="stable")[:most]:
-            if sizes[at] < FEWEST_REVIEWS:
-                break
-            runs = stated_runs(index, words, groups[at])
-            taken = {one.name for one in findings}
-            name = next((one for one in names_of(index, words, groups[at]) if one not in taken), None)
-            if name:
-                topic = _topic_of(words, groups[at], topics, token_topics)
-                findings.append(Finding(index, kind, name, topic, _in_order(index, runs)))
-    return findings, _note(len(index.reviews))
+        groups = group_statements(words, find_statements(words, label), label, FEWEST_REVIEWS)
+        for group in groups[:most]:
+            taken = {one.name.casefold() for one in findings}
+            if name := next((one for one in names_of(group) if one.casefold() not in taken), None):
+                topic = _topic_of(group, topics, token_topics)
+                findings.append(Finding(index, kind, name, topic, stated_runs(group)))
+    return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
 
 
-def _in_order(index: Index, runs: Matches) -> Matches:
-    runs = runs.where(np.argsort(runs.starts, kind="stable"))
-    return runs.where(is_first(runs.starts))
+def _topic_of(group: Group, topics: list[Finding], token_topics: np.ndarray) -> str | None:
+    """The topic that most of the statements are about, if a quarter of them are."""
+    words, subjects = group.words, group.statements.subjects
+    firsts, lasts = words.starts[subjects], words.starts[subjects] + words.lengths[subjects] - 1
+    counts = np.bincount(np.maximum(token_topics[firsts], token_topics[lasts]) + 1, minlength=2)[1:]
+    return topics[counts.argmax()].name if 4 * counts.max() >= len(subjects) else None
 
 
-def _topic_of(words: Words, group: Group, topics: list[Finding], token_topics: np.ndarray) -> str | None:
-    """The topic that most of the statements are about, if a third of them are."""
-    subjects = words.starts[group.statements.subjects]
-    counts = np.bincount(token_topics[subjects] + 1, minlength=2)[1:]
-    return topics[counts.argmax()].name if 3 * counts.max() >= len(subjects) else None
-
-
-def _note(n_reviews: int) -> str | None:
-    if n_reviews >= _SMALL_SAMPLE:
-        return None
-    return (
-        f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is listed"
-        f" only if at least {FEWEST_REVIEWS} reviews state it, so rarer ones do not show."
-    )
+def _note(n_reviews: int, n_problems: int) -> str | None:
+    if n_reviews < _SMALL_SAMPLE:
+        return (
+            f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is listed"
+            f" only if at least {FEWEST_REVIEWS} reviews state it, so rarer ones do not show."
+        )
+    if not n_problems:
+        return f"No problem was found that at least {FEWEST_REVIEWS} reviews state."
+    return None

@@ -31,7 +31,7 @@ def find_patterns(words: Words, is_sought: np.ndarray) -> Statements:
     is_pattern &= (lifts >= _LIFT) & (things != others // 2) & (labels != POSITIVE)
     kept = np.flatnonzero(is_pattern)
     kept = kept[best_rows(uses[kept], complaints[kept])]
-    qualities, evidence = np.full(len(kept), OTHER, np.uint8), np.zeros(len(kept))
+    qualities, evidence = np.full(len(kept), OTHER, np.uint8), np.full(len(kept), np.nan)
     return Statements(
         partners[kept], uses[kept], things[kept], qualities, together[kept], lifts[kept], evidence
     )

@@ -7,7 +7,7 @@ import numpy as np
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.languages.pack import QUALITIES
 from spsa.results.problems.counting import best_rows, pair_numbers, totals
-from spsa.results.problems.evidence import GRADING, weigh_opinions
+from spsa.results.problems.evidence import GRADING, POSSIBLE, weigh_opinions
 from spsa.results.problems.qualities import MISSING, OTHER, quality_rules
 from spsa.results.problems.words import Words
 from spsa_kernels.results.statements import STEP, neighbours
@@ -31,10 +31,15 @@ class Statements(NamedTuple):
     qualities: np.ndarray  # OTHER for a fault that no pack gives a quality
     together: np.ndarray  # how many statements say the same of the same thing
     lifts: np.ndarray  # how many times as many as chance would give
-    evidence: np.ndarray  # the log odds that the words are meant as the pack lists them
+    evidence: (
+        np.ndarray
+    )  # the log odds that the words are meant as the pack lists them; NaN in a pattern
 
     def take(self, rows: np.ndarray) -> "Statements":
         return Statements(*(column[rows] for column in self))
+
+    def joined(self, others: "Statements") -> "Statements":
+        return Statements(*map(np.concatenate, zip(self, others, strict=True)))
 
 
 def find_statements(words: Words, label: int) -> Statements:
@@ -50,7 +55,11 @@ def find_statements(words: Words, label: int) -> Statements:
     by_others = together - totals(pair_numbers(cells, words.terms[opinions]))
     typical = (by_others >= 2) & (lifts >= _TYPICAL_LIFT)
     evidence = weigh_opinions(words, opinions, kinds, typical, label)
-    return Statements(opinions, subjects, things, qualities, together, lifts, evidence)
+    said = Statements(opinions, subjects, things, qualities, together, lifts, evidence)
+    is_opinion = (
+        (words.labels[opinions] == label) | (qualities != OTHER) | (words.scores[opinions] < 0)
+    )
+    return said.take(is_opinion & (evidence >= POSSIBLE))
 
 
 def _compliments(words: Words) -> tuple[np.ndarray, np.ndarray]:
@@ -77,6 +86,10 @@ def _complaints(words: Words) -> tuple[np.ndarray, np.ndarray]:
     # A pack cannot know that "small" is praise for a camera, or that a perfume should "smell".
     is_praise = words.uses_by_label[:, POSITIVE] > 1.5 * words.uses_by_label[:, NEGATIVE]
     kept = np.where(negated, scores >= 0, (scores >= 0) | ~is_praise[terms]) | asks
+    # "Would not stay" and "did not want" tell a story, and name no fault.
+    kept &= (qualities != OTHER) | ~(
+        words.is_vague[terms] | (words.roles[chosen] & _NO_SUBJECT > 0)
+    )
     return chosen[kept], qualities[kept]
 
 
@@ -95,7 +108,9 @@ def _qualities_of_excess(words: Words, chosen: np.ndarray, qualities: np.ndarray
     return by_term
 
 
-def _subjects(words: Words, opinions: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _subjects(
+    words: Words, opinions: np.ndarray, kinds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The likeliest word for each opinion to be about, and its term.
 
     A word is likelier the nearer it stands, and the more often it draws that opinion elsewhere.
@@ -110,9 +125,13 @@ def _subjects(words: Words, opinions: np.ndarray, kinds: np.ndarray) -> tuple[np
     gaps = words.places[others] - words.places[opinions[rows]]
     asks = words.roles[opinions[rows]] & roles.REQUEST > 0
     nearness = np.where(np.where(asks, gaps < 0, gaps > STEP), _LATER_WORD, 1)
-    nearness *= np.where(words.is_thing, 1, np.where(words.is_vague, _VAGUE_NOUN, _OTHER_WORD))[terms]
+    nearness *= np.where(words.is_thing, 1, np.where(words.is_vague, _VAGUE_NOUN, _OTHER_WORD))[
+        terms
+    ]
     nearness /= np.maximum(np.abs(gaps), STEP) ** 1.5
-    affinity = totals(pair_numbers(terms, kinds[rows]), nearness) / (words.uses + _UNSEEN_USES)[terms]
+    affinity = (
+        totals(pair_numbers(terms, kinds[rows]), nearness) / (words.uses + _UNSEEN_USES)[terms]
+    )
     best = best_rows(rows, nearness * np.sqrt(affinity))
     subjects[rows[best]], things[rows[best]] = others[best], terms[best]
     return subjects, things

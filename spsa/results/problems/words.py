@@ -44,6 +44,7 @@ class Words:
     inner_things: np.ndarray  # the term of the thing in a phrase such as "thin walls", or -1
     # These have an item per term.
     is_thing: np.ndarray
+    is_listed_thing: np.ndarray
     is_vague: np.ndarray
 
     @cached_property
@@ -81,6 +82,13 @@ class Words:
         commonest = self.uses[self.is_thing].max(initial=0)
         return self.is_thing & (self.uses >= _GENERAL_SHARE * commonest)
 
+    @cached_property
+    def is_negator(self) -> np.ndarray:
+        """(V,) for each word of the vocabulary, whether it negates what follows."""
+        tokens = self.index.tokens
+        negating = self.starts[self.roles_before & roles.FORWARD_NEGATOR > 0] - 1
+        return np.bincount(tokens.words[negating], minlength=len(tokens.forms.words)) > 0
+
     def reviews(self, chosen: np.ndarray) -> np.ndarray:
         return owners(self.index.clauses_by_review, self.clauses[chosen])
 
@@ -115,7 +123,9 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
     determined = terms[found.roles[starts - 1] & roles.DETERMINER > 0]
     is_noun = np.bincount(determined, minlength=len(term_uses)) >= _NOUN_SHARE * term_uses
     is_noun |= mostly(token_topics[at] >= 0)
-    is_noun &= ~is_vague & ~mostly(found.scores[at] != 0) & ~mostly(found.roles[at] & roles.MIDDLING > 0)
+    is_noun &= (
+        ~is_vague & ~mostly(found.scores[at] != 0) & ~mostly(found.roles[at] & roles.MIDDLING > 0)
+    )
 
     stem_things = np.full(len(corpus.vocabulary), -1, np.int32)
     single = np.flatnonzero(is_listed[wording_terms] & (sizes == 1))
@@ -138,6 +148,7 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
         is_ambiguous=np.array(is_ambiguous, bool),
         inner_things=inner_things,
         is_thing=is_listed | is_noun,
+        is_listed_thing=is_listed,
         is_vague=is_vague,
     )
 
