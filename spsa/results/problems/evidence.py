@@ -55,6 +55,7 @@ def weigh_opinions(
         - 1.2 * (totals(own, sizes[clauses] - sizes[clauses].mean()) / (totals(own) + 3))
         + 1.5 * (totals(kinds, typical) + 0.6) / (totals(kinds) + 3)
         + 0.7 * typical
+        + 0.5 * ((words.lengths[opinions] > 1) & ~is_ambiguous)
         + 0.8
         * (
             totals(pair_numbers(words.reviews(opinions), kinds))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.languages.pack import QUALITIES
 from spsa.results.problems.evidence import LIKELY
 from spsa.results.problems.qualities import MISSING, OTHER, VERDICT, quality_rules
 from spsa.results.problems.statements import Statements
@@ -14,7 +15,7 @@ from spsa.results.problems.words import Words
 # A fault without a quality recurs if it is said so often of a thing, and so far beyond chance.
 _RECURRING, _RECURRING_LIFT = 3, 30
 # A word that is no thing needs to draw a quality this many times as often as chance,
-_LIFT_OF_A_WORD = 20
+_LIFT_OF_A_WORD = 10
 # and in this share of its complaints; or to fail in some way in the second share of them.
 _QUALITY_OF_A_WORD, _FAILING_OF_A_WORD = 0.1, 0.45
 # A quality leads with this share of a thing's qualities, unless it is outnumbered so many times by
@@ -24,7 +25,7 @@ _LEADING, _OUTNUMBERED = 0.55, 3
 _STRAY = 0.3
 # The shares of a thing's complaints that make it one problem: those that statements and patterns
 # account for, those that statements alone do, and those in which it plainly fails.
-_EXPLAINED, _STATED, _FAILING = 0.55, 0.15, 0.3
+_EXPLAINED, _STATED, _FAILING = 0.55, 0.15, 0.13
 # The share of the complaints or compliments about a thing that must be bare verdicts, for a verdict
 # to be all that there is to say of it: "poor management", "great location".
 _VERDICTS = {NEGATIVE: 0.1, POSITIVE: 0.25}
@@ -69,13 +70,15 @@ class ThingStatements:
         uses = self.words.uses_by_label[self._thing]
         is_one_sided = uses[self.label] >= 2 * uses[POSITIVE + NEGATIVE - self.label]
         is_judged = self._share(self._verdicts) >= _VERDICTS[self.label] and is_one_sided
-        is_judged &= self.words.is_listed_thing[self._thing]
+        # One verdict over and over is a set phrase, such as "major flaw".
+        _, verdicts = np.unique(self.words.terms[self.said.opinions[self._verdicts]], return_counts=True)
+        is_judged &= self.words.is_listed_thing[self._thing] or 3 * verdicts.max(initial=0) < verdicts.sum()
         if self.label == POSITIVE or self._is_general:
             return (plain | self._verdicts) & is_judged
         stray = (self._counts[self._kinds] < _STRAY * self._counts.sum()) & self._in_pattern
         whole = plain | self._loose | stray
         stated = self._share(whole & ~self._is_pattern)
-        if is_judged or (self._share(whole) >= _EXPLAINED and stated >= _STATED):
+        if is_judged or (self._share(whole) >= _EXPLAINED and (stated >= _STATED or uses[NEGATIVE] >= 5 * uses[POSITIVE])):
             return whole
         if self._share(plain | self._recurring) >= _FAILING:
             return plain | self._recurring
@@ -112,7 +115,11 @@ class ThingStatements:
 
     @cached_property
     def _kinds(self) -> np.ndarray:
-        return quality_rules().kin[self.said.qualities]
+        rules, said = quality_rules(), self.said
+        # A pack files "no training" and "no growth" under qualities too wide to tell things apart.
+        is_wide = (rules.broad | (rules.same != np.arange(len(rules.same)))[rules.same] | (np.arange(len(rules.same)) == QUALITIES.index("rude")))[said.qualities]
+        lacks = self.words.is_negator[self.words.index.tokens.words[self.words.starts[said.opinions]]]
+        return np.where(is_wide & lacks & (said.subjects == said.opinions), MISSING, rules.kin[said.qualities])
 
     @cached_property
     def _counts(self) -> np.ndarray:

@@ -18,8 +18,8 @@ from spsa_kernels.text import roles
 
 # A word that follows a determiner this often is taken for a noun, though no pack lists it.
 _NOUN_SHARE = 0.35
-# A thing that is mentioned this often, beside the commonest, is what the reviews are about.
-_GENERAL_SHARE = 0.35
+# The reviews are about a thing that is used this often beside the commonest, and for each review.
+_GENERAL_SHARE, _GENERAL_USES = 0.35, 0.2
 
 
 @dataclass(eq=False)
@@ -80,7 +80,8 @@ class Words:
     def is_general(self) -> np.ndarray:
         """Whether a term is what the reviews are about as a whole, as "room" and "food" are."""
         commonest = self.uses[self.is_thing].max(initial=0)
-        return self.is_thing & (self.uses >= _GENERAL_SHARE * commonest)
+        least = max(_GENERAL_SHARE * commonest, _GENERAL_USES * len(self.index.reviews))
+        return self.is_thing & (self.uses >= least)
 
     @cached_property
     def is_negator(self) -> np.ndarray:
@@ -109,7 +110,10 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
     spelled = _spelled(index, at, sizes)
     languages = scoring.languages[owners(corpus.document_token_offsets, at)]
     stems = index.tokens.forms.terms[corpus.tokens]
-    wording_terms = _with_synonyms(intern(run_keys(stems, at, sizes))[0], spelled, languages)
+    # An opinion keeps apart from a thing that has its stem, as "comfortable" from "comforter".
+    is_opinion = found.scores[at] != 0
+    wording_terms, _ = intern(run_keys(stems, at, sizes) + is_opinion)
+    wording_terms = _with_synonyms(wording_terms, spelled, languages, is_opinion)
     terms = wording_terms[wordings]
 
     uses = np.bincount(wordings)
@@ -124,14 +128,14 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
     is_noun = np.bincount(determined, minlength=len(term_uses)) >= _NOUN_SHARE * term_uses
     is_noun |= mostly(token_topics[at] >= 0)
     is_noun &= (
-        ~is_vague & ~mostly(found.scores[at] != 0) & ~mostly(found.roles[at] & roles.MIDDLING > 0)
+        ~is_vague & ~mostly(is_opinion) & ~mostly(found.roles[at] & roles.MIDDLING > 0)
     )
 
     stem_things = np.full(len(corpus.vocabulary), -1, np.int32)
-    single = np.flatnonzero(is_listed[wording_terms] & (sizes == 1))
+    single = np.flatnonzero(is_listed[wording_terms] & (sizes == 1))[::-1]
     stem_things[stems[at[single]]] = wording_terms[single]
     inner_things = np.maximum(stem_things[stems[at]], stem_things[stems[at + sizes - 1]])
-    inner_things[(sizes == 1) | (found.scores[at] == 0)] = -1
+    inner_things[(sizes == 1) | ~is_opinion] = -1
     ambiguous = {(code, one) for code in set(languages) for one in listed(code, "ambiguous")}
     is_ambiguous = [pair in ambiguous for pair in zip(languages.tolist(), spelled, strict=True)]
     return Words(
@@ -169,15 +173,16 @@ def _spelled(index: Index, starts: np.ndarray, lengths: np.ndarray) -> list[str]
     return spelled
 
 
-def _with_synonyms(terms: np.ndarray, spelled: list[str], languages: np.ndarray) -> np.ndarray:
+def _with_synonyms(terms: np.ndarray, spelled: list[str], languages: np.ndarray, is_opinion: np.ndarray) -> np.ndarray:
     """The wordings' terms, once those of synonyms are one."""
     merged = np.arange(len(terms), dtype=np.int32)
     _, firsts = np.unique(terms, return_index=True)
     for code in np.unique(languages).tolist():
         sets, own = synonym_sets(code), firsts[languages[firsts] == code]
-        leaders: dict[str, int] = {}
+        leaders: dict[tuple[str, bool], int] = {}
         keys = stem_keys([spelled[wording] for wording in own.tolist()], code) if sets else []
-        for term, key in zip(terms[own].tolist(), keys, strict=False):
+        for wording, key in zip(own.tolist(), keys, strict=False):
             if key in sets:
-                merged[term] = leaders.setdefault(sets[key], term)
+                term = terms[wording]
+                merged[term] = leaders.setdefault((sets[key], is_opinion[wording]), term)
     return merged[terms]
