@@ -22,11 +22,13 @@ _OWN_SHARE = 0.004
 _COMPLAINED_OF = 0.7
 # A thing with this share of a quality's statements is what the others leave unsaid.
 _MAIN_THING, _MAIN_THING_OF_A_WHOLE = 0.65, 0.3
+# So is a thing that this share of its statements hold in a listed phrase, as "low pay" does.
+_PHRASE_SHARE = 0.05
 # A vague noun with this share of them has a problem of its own, as rude customers are.
 _APART = 0.15
 # A quality whose statements are sure less often than this means something else in these reviews.
 _SURE_SHARE = 0.3
-# Failures of many things are one problem only if this share leave the thing unsaid.
+# A varying quality of many things is one problem only if this share leave the thing unsaid.
 _UNSAID_SHARE = 0.45
 
 
@@ -102,7 +104,7 @@ class _Pools:
         in_phrases = words.inner_things[words.wordings[self.said.opinions[rows]]] >= 0
         share = _MAIN_THING_OF_A_WHOLE if rules.whole[quality] else _MAIN_THING
         if tally[quality] >= share * self.of_things[quality] or (
-            in_phrases.mean() > 0.1 and not is_mixed
+            in_phrases.mean() > _PHRASE_SHARE and not is_mixed
         ):
             self.keys[rows] = quality
             self.main_things[quality].append(thing)
@@ -118,7 +120,7 @@ class _Pools:
             quality = self.keys[rows[0]] % len(QUALITIES)
             main = np.flatnonzero(self.words.is_general).tolist() + self.main_things[quality]
             unsaid = ~self.is_of_thing[rows] | np.isin(self.said.things[rows], main)
-            if self.rules.kin[quality] == MISSING and unsaid.mean() < _UNSAID_SHARE:
+            if self.rules.varying[quality] and unsaid.mean() < _UNSAID_SHARE:
                 rows = rows[unsaid]
             if self.sure[quality] >= _SURE_SHARE * self.stated[quality]:
                 groups.append(Group(self.words, self.said.take(rows), np.array(main)))

@@ -8,7 +8,7 @@ import numpy as np
 from spsa.core.ragged import owners
 from spsa.results.matching import Matches
 from spsa.results.problems.counting import pair_numbers, split_by, totals
-from spsa.results.problems.evidence import PLAIN_SCORE
+from spsa.results.problems.evidence import GRADING, PLAIN_SCORE
 from spsa.results.problems.grouping import Group
 from spsa.results.problems.qualities import VERDICT
 from spsa.results.problems.words import Words
@@ -18,8 +18,6 @@ from spsa_kernels.text import roles
 
 _NEGATOR_REACH = 4  # tokens
 _WORDINGS_COMPARED = 80
-# How many votes a statement has for the name if it holds the thing, and if it is more than a verdict.
-_WITH_THING, _WITH_QUALITY = 4, 3
 _READABLE_WORDS = 4
 _CLUTTER = roles.INTENSIFIER | roles.DIMINISHER | roles.CONJUNCTION | roles.WE | roles.YOU
 # A negator takes along the word before it, as in "does not work", if so many of its uses have it.
@@ -45,16 +43,22 @@ def names_of(group: Group) -> Iterator[str]:
     has_thing = np.isin(said.things, group.things)
     subjects = np.where(has_thing, said.subjects, said.opinions)
     runs = _runs(words, said.opinions, subjects)
-    votes = np.where(has_thing, _WITH_THING, 1.0) * np.where(
-        said.qualities > VERDICT, _WITH_QUALITY, 1
-    )
-    votes *= 1 + (np.abs(words.scores[said.opinions]) >= PLAIN_SCORE)
-    votes /= 1 + words.is_ambiguous[words.wordings[said.opinions]]
-    votes /= 1 + np.abs(words.places[subjects] - words.places[said.opinions]) // (3 * STEP)
-    # A lone noun, such as "noise", names a topic and no problem.
-    votes /= np.where((runs.lengths == 1) & words.is_thing[words.terms[said.opinions]], 3, 1)
-    opinions = 2 * words.terms[said.opinions] + words.negated[said.opinions]
-    parts = split_by(pair_numbers(opinions, (said.things + 1) * has_thing), 1)
+    opinion_terms, is_negated = words.terms[said.opinions], words.negated[said.opinions]
+    is_graded = is_negated | (words.roles_before[said.opinions] & GRADING > 0)
+    # How many times as many votes a statement has for each thing that makes a name clear or unclear.
+    merits = [
+        (4, has_thing),
+        (0.5, has_thing & (said.subjects == said.opinions) & ~is_negated),
+        (3, said.qualities > VERDICT),
+        (2, np.abs(words.scores[said.opinions]) >= PLAIN_SCORE),
+        (2, is_graded),
+        (0.5, words.is_ambiguous[words.wordings[said.opinions]]),
+        (0.4, np.abs(words.places[subjects] - words.places[said.opinions]) >= 3 * STEP),
+        (0.3, (runs.lengths == 1) & words.is_thing[opinion_terms]),  # "Noise" is only a topic.
+        (0.2, said.are_patterns),
+    ]
+    votes = np.prod([np.where(has, merit, 1) for merit, has in merits], axis=0)
+    parts = split_by(pair_numbers(2 * opinion_terms + is_negated, (said.things + 1) * has_thing), 1)
     for rows in sorted(parts, key=lambda rows: -votes[rows].sum()):
         yield _commonest_wording(words, runs.where(rows[:_WORDINGS_COMPARED]))
 

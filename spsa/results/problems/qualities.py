@@ -9,7 +9,7 @@ import numpy as np
 
 from spsa.languages.pack import QUALITIES
 
-OTHER, VERDICT, MISSING = map(QUALITIES.index, ("other", "verdict", "missing"))
+OTHER, VERDICT, MISSING, UNHELPFUL = map(QUALITIES.index, "other verdict missing unhelpful".split())
 
 
 class QualityRules(NamedTuple):
@@ -19,6 +19,7 @@ class QualityRules(NamedTuple):
     whole: np.ndarray
     partial: np.ndarray
     broad: np.ndarray
+    varying: np.ndarray
 
 
 @cache
@@ -34,5 +35,8 @@ def quality_rules() -> QualityRules:
         leaders(lists["same"]),
         leaders(lists["kin"]),
         np.array(opposite, np.uint8),
-        *(np.isin(QUALITIES, lists[key].split()) for key in ("whole", "partial", "broad")),
+        *(
+            np.isin(QUALITIES, lists[key].split())
+            for key in ("whole", "partial", "broad", "varying")
+        ),
     )

@@ -8,7 +8,7 @@ from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.languages.pack import QUALITIES
 from spsa.results.problems.counting import best_rows, pair_numbers, totals
 from spsa.results.problems.evidence import GRADING, POSSIBLE, weigh_opinions
-from spsa.results.problems.qualities import MISSING, OTHER, quality_rules
+from spsa.results.problems.qualities import MISSING, OTHER, UNHELPFUL, quality_rules
 from spsa.results.problems.words import Words
 from spsa_kernels.results.statements import STEP, neighbours
 from spsa_kernels.text import roles
@@ -34,6 +34,10 @@ class Statements(NamedTuple):
     evidence: (
         np.ndarray
     )  # the log odds that the words are meant as the pack lists them; NaN in a pattern
+
+    @property
+    def are_patterns(self) -> np.ndarray:
+        return np.isnan(self.evidence)
 
     def take(self, rows: np.ndarray) -> "Statements":
         return Statements(*(column[rows] for column in self))
@@ -83,6 +87,10 @@ def _complaints(words: Words) -> tuple[np.ndarray, np.ndarray]:
     is_absent = negated & words.is_thing[terms] & (words.roles_before[chosen] & roles.NEGATOR > 0)
     asks = words.roles[chosen] & roles.REQUEST > 0
     qualities[(is_absent | asks) & (qualities == OTHER)] = MISSING
+    # The packs file "no training" and "no growth" under qualities that would hide what is missing.
+    lacks = words.is_negator[words.index.tokens.words[words.starts[chosen]]]
+    lacks &= words.inner_things[words.wordings[chosen]] >= 0
+    qualities[lacks & (quality_rules().broad[qualities] | (qualities == UNHELPFUL))] = MISSING
     # A pack cannot know that "small" is praise for a camera, or that a perfume should "smell".
     is_praise = words.uses_by_label[:, POSITIVE] > 1.5 * words.uses_by_label[:, NEGATIVE]
     kept = np.where(negated, scores >= 0, (scores >= 0) | ~is_praise[terms]) | asks

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
-from spsa.languages.pack import QUALITIES
 from spsa.results.problems.evidence import LIKELY
 from spsa.results.problems.qualities import MISSING, OTHER, VERDICT, quality_rules
 from spsa.results.problems.statements import Statements
@@ -20,7 +19,7 @@ _LIFT_OF_A_WORD = 10
 _QUALITY_OF_A_WORD, _FAILING_OF_A_WORD = 0.1, 0.45
 # A quality leads with this share of a thing's qualities, unless it is outnumbered so many times by
 # the statements that have none.
-_LEADING, _OUTNUMBERED = 0.55, 3
+_LEADING, _OUTNUMBERED = 0.55, 2
 # Below this share of a thing's qualities, one is taken for another way to word its failing.
 _STRAY = 0.3
 # The shares of a thing's complaints that make it one problem: those that statements and patterns
@@ -47,7 +46,8 @@ class ThingStatements:
             return self._of_a_word(list(parts.values()))
         lead = self._counts.argmax()
         if lead in parts and self._leads(lead):
-            if not self._is_general or self._has_phrases(parts[lead]):
+            is_open = not self._is_general or self._has_phrases(parts[lead])
+            if is_open and not quality_rules().partial[lead]:
                 parts[lead] |= self._loose
             return list(parts.values())
         failing = self._failing()
@@ -71,14 +71,21 @@ class ThingStatements:
         is_one_sided = uses[self.label] >= 2 * uses[POSITIVE + NEGATIVE - self.label]
         is_judged = self._share(self._verdicts) >= _VERDICTS[self.label] and is_one_sided
         # One verdict over and over is a set phrase, such as "major flaw".
-        _, verdicts = np.unique(self.words.terms[self.said.opinions[self._verdicts]], return_counts=True)
-        is_judged &= self.words.is_listed_thing[self._thing] or 3 * verdicts.max(initial=0) < verdicts.sum()
+        _, verdicts = np.unique(
+            self.words.terms[self.said.opinions[self._verdicts]], return_counts=True
+        )
+        is_judged &= (
+            self.words.is_listed_thing[self._thing] or 3 * verdicts.max(initial=0) < verdicts.sum()
+        )
         if self.label == POSITIVE or self._is_general:
             return (plain | self._verdicts) & is_judged
         stray = (self._counts[self._kinds] < _STRAY * self._counts.sum()) & self._in_pattern
         whole = plain | self._loose | stray
-        stated = self._share(whole & ~self._is_pattern)
-        if is_judged or (self._share(whole) >= _EXPLAINED and (stated >= _STATED or uses[NEGATIVE] >= 5 * uses[POSITIVE])):
+        stated = self._share(whole & ~self.said.are_patterns)
+        if is_judged or (
+            self._share(whole) >= _EXPLAINED
+            and (stated >= _STATED or uses[NEGATIVE] >= 5 * uses[POSITIVE])
+        ):
             return whole
         if self._share(plain | self._recurring) >= _FAILING:
             return plain | self._recurring
@@ -115,11 +122,7 @@ class ThingStatements:
 
     @cached_property
     def _kinds(self) -> np.ndarray:
-        rules, said = quality_rules(), self.said
-        # A pack files "no training" and "no growth" under qualities too wide to tell things apart.
-        is_wide = (rules.broad | (rules.same != np.arange(len(rules.same)))[rules.same] | (np.arange(len(rules.same)) == QUALITIES.index("rude")))[said.qualities]
-        lacks = self.words.is_negator[self.words.index.tokens.words[self.words.starts[said.opinions]]]
-        return np.where(is_wide & lacks & (said.subjects == said.opinions), MISSING, rules.kin[said.qualities])
+        return quality_rules().kin[self.said.qualities]
 
     @cached_property
     def _counts(self) -> np.ndarray:
@@ -127,12 +130,8 @@ class ThingStatements:
         return np.bincount(self._kinds, self._kinds > VERDICT, MISSING + 1)
 
     @cached_property
-    def _is_pattern(self) -> np.ndarray:
-        return np.isnan(self.said.evidence)
-
-    @cached_property
     def _in_pattern(self) -> np.ndarray:
-        return self._shares_subject(self._is_pattern)
+        return self._shares_subject(self.said.are_patterns)
 
     @cached_property
     def _verdicts(self) -> np.ndarray:
@@ -141,7 +140,7 @@ class ThingStatements:
     @cached_property
     def _recurring(self) -> np.ndarray:
         recurs = (self.said.together >= _RECURRING) & (self.said.lifts >= _RECURRING_LIFT)
-        return recurs & (self._kinds == OTHER) & ~self._is_pattern
+        return recurs & (self._kinds == OTHER) & ~self.said.are_patterns
 
     @cached_property
     def _loose(self) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from spsa.core.ragged import owners
 from spsa.languages.pack import pack_codes
 from spsa.results.index import LABELS, Index
-from spsa.results.problems.wordings import listed, stem_keys, synonym_sets
+from spsa.results.problems.wordings import Wordings
 from spsa.results.scoring import Scoring
 from spsa.text import lexicon
 from spsa.text.word_breaks import word_starts
@@ -16,6 +16,8 @@ from spsa_kernels.keys import intern
 from spsa_kernels.results.statements import content_words, run_keys
 from spsa_kernels.text import roles
 
+# A term is a listed thing if a pack lists the wordings of this share of its uses.
+_LISTED_SHARE = 0.2
 # A word that follows a determiner this often is taken for a noun, though no pack lists it.
 _NOUN_SHARE = 0.35
 # The reviews are about a thing that is used this often beside the commonest, and for each review.
@@ -46,6 +48,7 @@ class Words:
     is_thing: np.ndarray
     is_listed_thing: np.ndarray
     is_vague: np.ndarray
+    comparing: list[int]  # the vocabulary's numbers of words such as "more"
 
     @cached_property
     def labels(self) -> np.ndarray:
@@ -98,46 +101,27 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
     """`token_topics` is -1 for the tokens at which no topic is mentioned."""
     corpus = scoring.corpus
     found = lexicon.match_corpus(corpus, _pack_numbers(scoring.languages))
+    opens_word, kinds = word_starts(corpus, found), corpus.vocabulary.kinds
     starts, lengths, places, clauses, negated, earlier_roles = content_words(
-        corpus.tokens,
-        index.tokens.by_clause,
-        corpus.vocabulary.kinds,
-        word_starts(corpus, found),
-        tuple(found),
+        corpus.tokens, index.tokens.by_clause, kinds, opens_word, tuple(found)
     )
     wordings, firsts = intern(run_keys(corpus.tokens, starts, lengths))
-    at, sizes = starts[firsts], lengths[firsts]
-    spelled = _spelled(index, at, sizes)
-    languages = scoring.languages[owners(corpus.document_token_offsets, at)]
-    stems = index.tokens.forms.terms[corpus.tokens]
-    # An opinion keeps apart from a thing that has its stem, as "comfortable" from "comforter".
-    is_opinion = found.scores[at] != 0
-    wording_terms, _ = intern(run_keys(stems, at, sizes) + is_opinion)
-    wording_terms = _with_synonyms(wording_terms, spelled, languages, is_opinion)
-    terms = wording_terms[wordings]
+    languages = scoring.languages[owners(corpus.document_token_offsets, starts[firsts])]
+    distinct = Wordings(index.tokens, found, starts[firsts], lengths[firsts], languages)
+    terms, uses = distinct.terms[wordings], np.bincount(wordings)
 
-    uses = np.bincount(wordings)
-    term_uses = np.maximum(np.bincount(wording_terms, uses), 1)
+    def share(marked: np.ndarray) -> np.ndarray:
+        """Of each term's uses, those whose wording is marked."""
+        return np.bincount(distinct.terms, uses * marked) / np.bincount(distinct.terms, uses)
 
-    def mostly(marked: np.ndarray) -> np.ndarray:
-        return np.bincount(wording_terms, uses * marked) > term_uses / 2
-
-    is_listed = mostly(found.roles[at] & roles.THING > 0)
-    is_vague = mostly(found.roles[at] & roles.VAGUE > 0) & ~is_listed
-    determined = terms[found.roles[starts - 1] & roles.DETERMINER > 0]
-    is_noun = np.bincount(determined, minlength=len(term_uses)) >= _NOUN_SHARE * term_uses
-    is_noun |= mostly(token_topics[at] >= 0)
-    is_noun &= (
-        ~is_vague & ~mostly(is_opinion) & ~mostly(found.roles[at] & roles.MIDDLING > 0)
+    is_listed = share(distinct.has_role(roles.THING)) >= _LISTED_SHARE
+    is_vague = (share(distinct.has_role(roles.VAGUE)) > 0) & ~is_listed
+    determined = np.bincount(
+        wordings[found.roles[starts - 1] & roles.DETERMINER > 0], None, len(uses)
     )
-
-    stem_things = np.full(len(corpus.vocabulary), -1, np.int32)
-    single = np.flatnonzero(is_listed[wording_terms] & (sizes == 1))[::-1]
-    stem_things[stems[at[single]]] = wording_terms[single]
-    inner_things = np.maximum(stem_things[stems[at]], stem_things[stems[at + sizes - 1]])
-    inner_things[(sizes == 1) | ~is_opinion] = -1
-    ambiguous = {(code, one) for code in set(languages) for one in listed(code, "ambiguous")}
-    is_ambiguous = [pair in ambiguous for pair in zip(languages.tolist(), spelled, strict=True)]
+    is_noun = share(determined / uses) >= _NOUN_SHARE
+    is_noun |= share(token_topics[distinct.starts] >= 0) >= _NOUN_SHARE
+    is_noun &= ~is_vague & (share(distinct.is_opinion | distinct.has_role(roles.MIDDLING)) == 0)
     return Words(
         index=index,
         found=found,
@@ -149,11 +133,12 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
         earlier_roles=earlier_roles,
         wordings=wordings,
         terms=terms,
-        is_ambiguous=np.array(is_ambiguous, bool),
-        inner_things=inner_things,
+        is_ambiguous=distinct.are_listed("ambiguous"),
+        inner_things=distinct.inner_things(),
         is_thing=is_listed | is_noun,
         is_listed_thing=is_listed,
         is_vague=is_vague,
+        comparing=distinct.words_listed("comparing"),
     )
 
 
@@ -161,28 +146,3 @@ def _pack_numbers(languages: np.ndarray) -> np.ndarray:
     """Each review's place in `pack_codes()`, or one past the end where there is no pack."""
     numbers = {code: number for number, code in enumerate(pack_codes())}
     return np.array([numbers.get(code, len(numbers)) for code in languages.tolist()])
-
-
-def _spelled(index: Index, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
-    """Runs of tokens, with a space between any two."""
-    tokens, words = index.tokens.words, index.tokens.forms.words
-    spelled = [words[token] for token in tokens[starts].tolist()]
-    for run in np.flatnonzero(lengths > 1).tolist():
-        own = tokens[starts[run] : starts[run] + lengths[run]].tolist()
-        spelled[run] = " ".join(words[token] for token in own)
-    return spelled
-
-
-def _with_synonyms(terms: np.ndarray, spelled: list[str], languages: np.ndarray, is_opinion: np.ndarray) -> np.ndarray:
-    """The wordings' terms, once those of synonyms are one."""
-    merged = np.arange(len(terms), dtype=np.int32)
-    _, firsts = np.unique(terms, return_index=True)
-    for code in np.unique(languages).tolist():
-        sets, own = synonym_sets(code), firsts[languages[firsts] == code]
-        leaders: dict[tuple[str, bool], int] = {}
-        keys = stem_keys([spelled[wording] for wording in own.tolist()], code) if sets else []
-        for wording, key in zip(own.tolist(), keys, strict=False):
-            if key in sets:
-                term = terms[wording]
-                merged[term] = leaders.setdefault((sets[key], is_opinion[wording]), term)
-    return merged[terms]
