@@ -34,7 +34,7 @@ def add_findings(analysis: Analysis, scoring: Scoring, own_topics: dict[str, lis
     queries = widen_topics(nouns, own_topics) if own_topics else find_topics(nouns)
     topics = measure_topics(index, queries)
     findings = [Finding(index, TOPIC, topic.name, None, topic.matches) for topic in topics]
-    problems, analysis.summary["problems_note"] = find_problems(index, scoring, findings)
+    problems, analysis.summary["problems_note"] = find_problems(index, scoring, nouns, findings)
     index.findings = finding_table(findings + problems)
     describe = partial(find_descriptors, index, scoring.listed)
     summary = analysis.summary | describe_findings(analysis.view(), topics, describe)

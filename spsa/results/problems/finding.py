@@ -11,6 +11,7 @@ from spsa.results.problems.naming import names_of, stated_runs
 from spsa.results.problems.statements import find_statements
 from spsa.results.problems.words import read_words
 from spsa.results.scoring import Scoring
+from spsa.results.topics.nouns import Nouns
 
 _LISTS = ((PROBLEM, NEGATIVE, 25), (STRENGTH, POSITIVE, 12))
 # Fewer reviews than this may agree by chance.
@@ -20,13 +21,13 @@ _SMALL_SAMPLE = 200
 
 
 def find_problems(
-    index: Index, scoring: Scoring, topics: list[Finding]
+    index: Index, scoring: Scoring, nouns: Nouns, topics: list[Finding]
 ) -> tuple[list[Finding], str | None]:
     """The problems and the strengths, and a note on why they are few, if they are."""
     token_topics = np.full(len(index.tokens), -1, np.int16)
-    for number, topic in enumerate(topics):
-        token_topics[topic.matches.starts] = number
-    words = read_words(index, scoring, token_topics)
+    for number, one in enumerate(topics):
+        token_topics[one.matches.starts] = number
+    words = read_words(index, scoring, nouns)
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
         groups = group_statements(words, find_statements(words, label), label, FEWEST_REVIEWS)
@@ -49,8 +50,8 @@ def _topic_of(group: Group, topics: list[Finding], token_topics: np.ndarray) -> 
 def _note(n_reviews: int, n_problems: int) -> str | None:
     if n_reviews < _SMALL_SAMPLE:
         return (
-            f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is listed"
-            f" only if at least {FEWEST_REVIEWS} reviews state it, so rarer ones do not show."
+            f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is"
+            f" listed only if at least {FEWEST_REVIEWS} reviews state it, so rarer ones do not show."
         )
     if not n_problems:
         return f"No problem was found that at least {FEWEST_REVIEWS} reviews state."

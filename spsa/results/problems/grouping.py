@@ -20,12 +20,13 @@ from spsa.results.problems.words import Words
 _OWN_SHARE = 0.004
 # Patterns are sought for things that draw at least this many complaints for each compliment.
 _COMPLAINED_OF = 0.7
-# A thing with this share of a quality's statements is what the others leave unsaid.
-_MAIN_THING, _MAIN_THING_OF_A_WHOLE = 0.65, 0.3
+# A thing with this share of a quality's statements is what the others leave unsaid. The second
+# share will do for a whole quality, and for a thing that is used this often beside the commonest.
+_MAIN_THING, _MAIN_COMMON_THING, _COMMON = 0.65, 0.2, 0.2
 # So is a thing that this share of its statements hold in a listed phrase, as "low pay" does.
 _PHRASE_SHARE = 0.05
 # A vague noun with this share of them has a problem of its own, as rude customers are.
-_APART = 0.15
+_APART = 0.25
 # A quality whose statements are sure less often than this means something else in these reviews.
 _SURE_SHARE = 0.3
 # A varying quality of many things is one problem only if this share leave the thing unsaid.
@@ -101,8 +102,9 @@ class _Pools:
             return True
         if not words.is_thing[thing]:
             return tally[quality] < _APART * self.sure[quality]
-        in_phrases = words.inner_things[words.wordings[self.said.opinions[rows]]] >= 0
-        share = _MAIN_THING_OF_A_WHOLE if rules.whole[quality] else _MAIN_THING
+        in_phrases = words.things_inside(self.said.opinions[rows]) >= 0
+        is_common = rules.whole[quality] or words.uses[thing] >= _COMMON * words.uses_of_main_thing
+        share = _MAIN_COMMON_THING if is_common else _MAIN_THING
         if tally[quality] >= share * self.of_things[quality] or (
             in_phrases.mean() > _PHRASE_SHARE and not is_mixed
         ):

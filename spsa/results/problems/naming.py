@@ -10,7 +10,7 @@ from spsa.results.matching import Matches
 from spsa.results.problems.counting import pair_numbers, split_by, totals
 from spsa.results.problems.evidence import GRADING, PLAIN_SCORE
 from spsa.results.problems.grouping import Group
-from spsa.results.problems.qualities import VERDICT
+from spsa.results.problems.qualities import MISSING, VERDICT
 from spsa.results.problems.words import Words
 from spsa.text.markup import plain_text
 from spsa_kernels.results.statements import STEP
@@ -45,16 +45,18 @@ def names_of(group: Group) -> Iterator[str]:
     runs = _runs(words, said.opinions, subjects)
     opinion_terms, is_negated = words.terms[said.opinions], words.negated[said.opinions]
     is_graded = is_negated | (words.roles_before[said.opinions] & GRADING > 0)
-    # How many times as many votes a statement has for each thing that makes a name clear or unclear.
+    is_graded |= (words.lengths[said.opinions] > 1) & (said.subjects != said.opinions)
+    # A statement's vote is multiplied for each thing that makes a name clearer or less clear.
     merits = [
         (4, has_thing),
         (0.5, has_thing & (said.subjects == said.opinions) & ~is_negated),
         (3, said.qualities > VERDICT),
+        (0.6, said.qualities == MISSING),
         (2, np.abs(words.scores[said.opinions]) >= PLAIN_SCORE),
         (2, is_graded),
         (0.5, words.is_ambiguous[words.wordings[said.opinions]]),
         (0.4, np.abs(words.places[subjects] - words.places[said.opinions]) >= 3 * STEP),
-        (0.3, (runs.lengths == 1) & words.is_thing[opinion_terms]),  # "Noise" is only a topic.
+        (0.05, (runs.lengths == 1) & words.is_thing[opinion_terms]),  # "Noise" is only a topic.
         (0.2, said.are_patterns),
     ]
     votes = np.prod([np.where(has, merit, 1) for merit, has in merits], axis=0)

@@ -18,7 +18,7 @@ _COMPLAINT_SHARE, _LIFT = 0.75, 12
 
 def find_patterns(words: Words, is_sought: np.ndarray) -> Statements:
     """The uses of the sought terms that stand near a word with which they make a complaint."""
-    chosen = np.flatnonzero(is_sought[words.terms])
+    chosen = np.flatnonzero(is_sought[words.terms] & (words.is_absent | ~words.negated))
     rows, partners = neighbours(chosen, np.ones(len(words.terms), bool), words.places, _REACH)
     uses = chosen[rows]
     forms = 2 * words.terms + words.negated

@@ -84,12 +84,12 @@ def _complaints(words: Words) -> tuple[np.ndarray, np.ndarray]:
     qualities[~negated & (scores >= 0)] = OTHER
     unlisted = (qualities == OTHER) & ~negated
     qualities[unlisted] = _qualities_of_excess(words, chosen, qualities)[terms[unlisted]]
-    is_absent = negated & words.is_thing[terms] & (words.roles_before[chosen] & roles.NEGATOR > 0)
+    is_absent = words.is_absent[chosen] & (words.roles_before[chosen] & roles.NEGATOR > 0)
     asks = words.roles[chosen] & roles.REQUEST > 0
     qualities[(is_absent | asks) & (qualities == OTHER)] = MISSING
     # The packs file "no training" and "no growth" under qualities that would hide what is missing.
     lacks = words.is_negator[words.index.tokens.words[words.starts[chosen]]]
-    lacks &= words.inner_things[words.wordings[chosen]] >= 0
+    lacks &= words.things_inside(chosen) >= 0
     qualities[lacks & (quality_rules().broad[qualities] | (qualities == UNHELPFUL))] = MISSING
     # A pack cannot know that "small" is praise for a camera, or that a perfume should "smell".
     is_praise = words.uses_by_label[:, POSITIVE] > 1.5 * words.uses_by_label[:, NEGATIVE]
@@ -123,8 +123,8 @@ def _subjects(
 
     A word is likelier the nearer it stands, and the more often it draws that opinion elsewhere.
     """
-    is_own = words.negated[opinions] & words.is_thing[words.terms[opinions]]
-    things = np.where(is_own, words.terms[opinions], words.inner_things[words.wordings[opinions]])
+    is_own = words.is_absent[opinions]
+    things = np.where(is_own, words.terms[opinions], words.things_inside(opinions))
     subjects, seeking = opinions.copy(), np.flatnonzero(things < 0)
     can_be = words.is_thing[words.terms] | ((words.scores == 0) & (words.roles & _NO_SUBJECT == 0))
     can_be[opinions[~is_own]] = False

@@ -21,10 +21,10 @@ _QUALITY_OF_A_WORD, _FAILING_OF_A_WORD = 0.1, 0.45
 # the statements that have none.
 _LEADING, _OUTNUMBERED = 0.55, 2
 # Below this share of a thing's qualities, one is taken for another way to word its failing.
-_STRAY = 0.3
+_STRAY = 0.2
 # The shares of a thing's complaints that make it one problem: those that statements and patterns
 # account for, those that statements alone do, and those in which it plainly fails.
-_EXPLAINED, _STATED, _FAILING = 0.55, 0.15, 0.13
+_EXPLAINED, _STATED, _FAILING = 0.48, 0.2, 0.15
 # The share of the complaints or compliments about a thing that must be bare verdicts, for a verdict
 # to be all that there is to say of it: "poor management", "great location".
 _VERDICTS = {NEGATIVE: 0.1, POSITIVE: 0.25}
@@ -40,11 +40,11 @@ class ThingStatements:
 
     def divide(self) -> list[np.ndarray]:
         """The statements of each problem or strength of the thing."""
-        kinds = [kind for kind in np.flatnonzero(self._counts) if kind != MISSING]
+        kinds = [kind for kind in np.flatnonzero(self._counts).tolist() if kind != MISSING]
         parts = {kind: self._of_kind(kind) for kind in kinds}
         if not self.words.is_thing[self._thing]:
             return self._of_a_word(list(parts.values()))
-        lead = self._counts.argmax()
+        lead = int(self._counts.argmax())
         if lead in parts and self._leads(lead):
             is_open = not self._is_general or self._has_phrases(parts[lead])
             if is_open and not quality_rules().partial[lead]:
@@ -82,10 +82,7 @@ class ThingStatements:
         stray = (self._counts[self._kinds] < _STRAY * self._counts.sum()) & self._in_pattern
         whole = plain | self._loose | stray
         stated = self._share(whole & ~self.said.are_patterns)
-        if is_judged or (
-            self._share(whole) >= _EXPLAINED
-            and (stated >= _STATED or uses[NEGATIVE] >= 5 * uses[POSITIVE])
-        ):
+        if is_judged or (self._share(whole) >= _EXPLAINED and stated >= _STATED):
             return whole
         if self._share(plain | self._recurring) >= _FAILING:
             return plain | self._recurring
@@ -99,8 +96,8 @@ class ThingStatements:
 
     def _has_phrases(self, part: np.ndarray) -> bool:
         """Whether a pack has this opinion of this thing as a phrase, as it has "low pay"."""
-        inner = self.words.inner_things[self.words.wordings[self.said.opinions[part]]]
-        return 10 * np.count_nonzero(inner >= 0) > len(inner)
+        inner = self.words.things_inside(self.said.opinions[part])
+        return bool(10 * np.count_nonzero(inner >= 0) > len(inner))
 
     def _of_kind(self, kind: int) -> np.ndarray:
         return (self._kinds == kind) & ((self.said.evidence >= LIKELY) | self._in_pattern)

@@ -65,6 +65,11 @@ class Wordings:
             inner[one] = things.get((code, lasts[one]), things.get((code, firsts[one]), -1))
         return inner
 
+    def have_stems(self, stems: list[tuple[int, ...]]) -> np.ndarray:
+        """Whether each wording is a single word with one of these stems."""
+        single = [own[0] for own in stems if len(own) == 1]
+        return np.isin(self._stems[self.starts], single) & (self.lengths == 1)
+
     def are_listed(self, key: str) -> np.ndarray:
         """Whether each wording is in this list of its language."""
         pairs = zip(self.languages.tolist(), self._spelled, strict=True)

@@ -6,12 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.ragged import owners
-from spsa.languages.pack import pack_codes
 from spsa.results.index import LABELS, Index
 from spsa.results.problems.wordings import Wordings
 from spsa.results.scoring import Scoring
+from spsa.results.topics.nouns import Nouns
 from spsa.text import lexicon
-from spsa.text.word_breaks import word_starts
 from spsa_kernels.keys import intern
 from spsa_kernels.results.statements import content_words, run_keys
 from spsa_kernels.text import roles
@@ -20,6 +19,8 @@ from spsa_kernels.text import roles
 _LISTED_SHARE = 0.2
 # A word that follows a determiner this often is taken for a noun, though no pack lists it.
 _NOUN_SHARE = 0.35
+# A negator is one for nouns, as "no" is, if this share of the words after it are things.
+_NOUNS_NEGATED = 0.25
 # The reviews are about a thing that is used this often beside the commonest, and for each review.
 _GENERAL_SHARE, _GENERAL_USES = 0.35, 0.2
 
@@ -43,7 +44,7 @@ class Words:
     terms: np.ndarray  # (W,)
     # These have an item per wording.
     is_ambiguous: np.ndarray
-    inner_things: np.ndarray  # the term of the thing in a phrase such as "thin walls", or -1
+    inner_things: np.ndarray
     # These have an item per term.
     is_thing: np.ndarray
     is_listed_thing: np.ndarray
@@ -80,30 +81,57 @@ class Words:
         return self.uses_by_label.sum(axis=1)
 
     @cached_property
+    def uses_of_main_thing(self) -> int:
+        return self.uses[self.is_thing].max(initial=0)
+
+    @cached_property
     def is_general(self) -> np.ndarray:
         """Whether a term is what the reviews are about as a whole, as "room" and "food" are."""
-        commonest = self.uses[self.is_thing].max(initial=0)
-        least = max(_GENERAL_SHARE * commonest, _GENERAL_USES * len(self.index.reviews))
+        least = max(
+            _GENERAL_SHARE * self.uses_of_main_thing, _GENERAL_USES * len(self.index.reviews)
+        )
         return self.is_thing & (self.uses >= least)
 
     @cached_property
     def is_negator(self) -> np.ndarray:
         """(V,) for each word of the vocabulary, whether it negates what follows."""
+        return self._count_negators(self.negated) > 0
+
+    @cached_property
+    def negates_verbs(self) -> np.ndarray:
+        """(V,) whether it is one such as "not", after which "support" is no thing."""
+        of_things = self._count_negators(self.negated & self.is_thing[self.terms])
+        return of_things < _NOUNS_NEGATED * self._count_negators(self.negated)
+
+    @cached_property
+    def is_absent(self) -> np.ndarray:
+        """Whether each word is a negated thing: "no support", but not "does not support"."""
+        absent = self.negated & self.is_thing[self.terms]
+        absent[absent] = ~self.negates_verbs[self.index.tokens.words[self.starts[absent] - 1]]
+        return absent
+
+    def _count_negators(self, chosen: np.ndarray) -> np.ndarray:
         tokens = self.index.tokens
-        negating = self.starts[self.roles_before & roles.FORWARD_NEGATOR > 0] - 1
-        return np.bincount(tokens.words[negating], minlength=len(tokens.forms.words)) > 0
+        negators = self.starts[chosen & (self.roles_before & roles.FORWARD_NEGATOR > 0)] - 1
+        return np.bincount(tokens.words[negators], minlength=len(tokens.forms.words))
+
+    def things_inside(self, chosen: np.ndarray) -> np.ndarray:
+        """The term of the thing in each phrase such as "thin walls", or -1."""
+        is_verb = self.negates_verbs[self.index.tokens.words[self.starts[chosen]]]
+        return np.where(is_verb, -1, self.inner_things[self.wordings[chosen]])
 
     def reviews(self, chosen: np.ndarray) -> np.ndarray:
         return owners(self.index.clauses_by_review, self.clauses[chosen])
 
 
-def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Words:
-    """`token_topics` is -1 for the tokens at which no topic is mentioned."""
-    corpus = scoring.corpus
-    found = lexicon.match_corpus(corpus, _pack_numbers(scoring.languages))
-    opens_word, kinds = word_starts(corpus, found), corpus.vocabulary.kinds
+def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
+    corpus, found = scoring.corpus, scoring.listed
     starts, lengths, places, clauses, negated, earlier_roles = content_words(
-        corpus.tokens, index.tokens.by_clause, kinds, opens_word, tuple(found)
+        corpus.tokens,
+        index.tokens.by_clause,
+        corpus.vocabulary.kinds,
+        scoring.opens_word,
+        tuple(found),
     )
     wordings, firsts = intern(run_keys(corpus.tokens, starts, lengths))
     languages = scoring.languages[owners(corpus.document_token_offsets, starts[firsts])]
@@ -120,7 +148,7 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
         wordings[found.roles[starts - 1] & roles.DETERMINER > 0], None, len(uses)
     )
     is_noun = share(determined / uses) >= _NOUN_SHARE
-    is_noun |= share(token_topics[distinct.starts] >= 0) >= _NOUN_SHARE
+    is_noun |= share(distinct.have_stems([one.terms for one in nouns.words])) > 0
     is_noun &= ~is_vague & (share(distinct.is_opinion | distinct.has_role(roles.MIDDLING)) == 0)
     return Words(
         index=index,
@@ -140,9 +168,3 @@ def read_words(index: Index, scoring: Scoring, token_topics: np.ndarray) -> Word
         is_vague=is_vague,
         comparing=distinct.words_listed("comparing"),
     )
-
-
-def _pack_numbers(languages: np.ndarray) -> np.ndarray:
-    """Each review's place in `pack_codes()`, or one past the end where there is no pack."""
-    numbers = {code: number for number, code in enumerate(pack_codes())}
-    return np.array([numbers.get(code, len(numbers)) for code in languages.tolist()])
