@@ -51,7 +51,7 @@ def _note(n_reviews: int, n_problems: int) -> str | None:
     if n_reviews < _SMALL_SAMPLE:
         return (
             f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is"
-            f" listed only if at least {FEWEST_REVIEWS} reviews state it, so rarer ones do not show."
+            f" listed only if {FEWEST_REVIEWS} or more reviews state it, so rarer ones do not show."
         )
     if not n_problems:
         return f"No problem was found that at least {FEWEST_REVIEWS} reviews state."
