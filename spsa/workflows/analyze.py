@@ -13,7 +13,6 @@ import polars as pl
 
 from spsa.core.errors import FitWarning, InputError
 from spsa.evaluation.answers import as_label_table, with_answers
-from spsa.languages.pack import load_pack
 from spsa.results import output_folder
 from spsa.results.analysis import Analysis
 from spsa.results.filters import NO_DATES, Day, day_range, within_dates
@@ -24,13 +23,13 @@ from spsa.results.summary import describe_input
 from spsa.results.topics.widening import check_topics
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
-from spsa.sentiment.settings import Settings
+from spsa.sentiment.settings import Settings, check_language
 from spsa.sentiment.sides import ratings_run_backwards
 from spsa.sentiment.training import train
 from spsa.tables.labels import LabelTable
 from spsa.tables.reviews import ReviewTable, read_reviews
 from spsa.tables.topic_lists import read_topics
-from spsa.text.detection import UNKNOWN, codes_of, settle
+from spsa.text.detection import UNKNOWN
 from spsa.text.scorer import Scorer
 from spsa.workflows.arguments import read_options
 from spsa.workflows.further_columns import FurtherColumns
@@ -95,7 +94,7 @@ def analyze(
     options, further = read_options(analyze, choices), FurtherColumns.of(filter_columns, keep)
     check_unit(period)
     split_day = str(day_range(split)[0]) if split else None
-    language = language and load_pack(language).code
+    check_language(language)
     own_topics = {} if topics is None else read_topics(topics)
     check_topics(own_topics)
     folder = None if out is None else Path(out)
@@ -131,8 +130,8 @@ def analyze(
         scorer = reused or train(settings, reviews=reviews)
         scorer, evaluation = _learn_from_labels(scorer, reviews, examples, seed, n_jobs)
 
-    languages = np.full(reviews.count, language) if language else codes_of(settle(corpus))
-    languages[languages == UNKNOWN] = ""
+    stated = "" if language == UNKNOWN else language
+    languages = reviews.languages(n_jobs) if stated is None else np.full(reviews.count, stated)
     scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
     summary = {
         "format": output_folder.FORMAT_VERSION,
