@@ -24,7 +24,7 @@ def _names_option(flag: str, help_text: str) -> typer.models.OptionInfo:
     return typer.Option(flag, metavar="NAME", help=f"{help_text} Repeatable.")
 
 
-@with_read_options()
+@with_read_options(("title", "rating", "date"))
 def command(
     files: Annotated[
         list[str],
@@ -44,6 +44,13 @@ def command(
         ),
     ] = None,
     language: LanguageOption = None,
+    group_columns: Annotated[
+        list[str] | None,
+        _names_option(
+            "--group-column",
+            "The column to compare by (hotel, product), or 'none'. Further ones become filters.",
+        ),
+    ] = None,
     filter_columns: Annotated[
         list[str] | None, _names_option("--filter-column", "A column to filter the results by.")
     ] = None,
@@ -82,7 +89,7 @@ def command(
         seed=seed,
         n_jobs=jobs,
         tell=say,
-        **vars(choices),
+        **vars(choices) | {"group_column": group_columns},
     )
     print_findings(analysis.summary)
     print(printable(f"\nOpen {analysis.report_path} in a browser."))

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from spsa.core.errors import InputError
-from spsa.tables.options import ALL_ROLES, ReadOptions
+from spsa.tables.options import ReadOptions
 
 SeedOption = Annotated[
     int, typer.Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")
@@ -69,15 +69,15 @@ _READ_FLAGS = {
     "rating_scale": ("rating", "LOW-HIGH", "The worst and best possible rating, such as 1-10."),
     "date_column": ("date", "NAME", "The column of dates, or 'none'."),
     "date_order": ("date", "ORDER", "How to read 03/04/2024: dmy, mdy or ymd."),
-    "group_column": ("group", "NAME", "The column to compare by (hotel, product), or 'none'."),
     "worksheet": (None, "NAME", "The sheet of a workbook, by name or position."),
     "encoding": (None, "NAME", "The encoding of a text file, such as cp1250."),
     "keep_duplicates": ("duplicates", "", "Count a review that is repeated every time."),
 }
+_AS_GIVEN = ("text_columns", "keep_duplicates")  # Every other flag takes one value.
 
 
 def with_read_options(
-    roles: Sequence[str] = ALL_ROLES, duplicates: bool = True
+    roles: Sequence[str], duplicates: bool = True
 ) -> Callable[[Command], Command]:
     """Show a command's `choices: ReadOptions` parameter to Typer as one flag per field."""
     flags = [
@@ -89,7 +89,11 @@ def with_read_options(
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
-            given = {flag.name: value for flag in flags if (value := arguments.pop(flag.name))}
+            given = {
+                flag.name: _single(flag.name, value) if flag.name not in _AS_GIVEN else value
+                for flag in flags
+                if (value := arguments.pop(flag.name)) and value != [""]
+            }
             if "rating_scale" in given:
                 given["rating_scale"] = _parse_scale(given["rating_scale"])
             command(choices=ReadOptions(**given), **arguments)
@@ -105,16 +109,30 @@ def with_read_options(
 
 def _flag(field: str, metavar: str, help_text: str) -> inspect.Parameter:
     option = typer.Option(
-        "--" + field.replace("columns", "column").replace("_", "-"),
+        _flag_name(field),
         metavar=metavar,
         help=help_text,
         rich_help_panel="Reading the files (worked out if left out)",
     )
-    kind = {"text_columns": list[str], "keep_duplicates": bool}.get(field, str)
+    # A list, because Typer would keep only the last of a repeated flag.
+    kind = bool if field == "keep_duplicates" else list[str]
     annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(
         field, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )
+
+
+def _flag_name(field: str) -> str:
+    return "--" + field.replace("columns", "column").replace("_", "-")
+
+
+def _single(field: str, values: list[str]) -> Any:
+    first, *others = dict.fromkeys(values)
+    if others:
+        raise InputError(
+            f"{_flag_name(field)} takes one value, but was given {first!r} and {others[0]!r}."
+        )
+    return first
 
 
 def _parse_scale(text: str) -> tuple[float, float]:

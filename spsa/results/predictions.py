@@ -64,7 +64,7 @@ def output_columns(partitions: Sequence[Partition], with_text: bool) -> list[pl.
     after = ["text"] * with_text + list(_RESULTS)
     kept = [
         pl.col(alias).alias(f"input_{name}" if name in before + after else name)
-        for alias, name in (partitions[0].extras if partitions else {}).items()
+        for name, alias in (partitions[0].kept if partitions else {}).items()
     ]
     return [*map(pl.col, before), *kept, *map(pl.col, after)]
 

@@ -17,6 +17,12 @@ from spsa.tables.table import Table, listed
 WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S*\pL\S*?(?:\s|$)"
 _PROSE_WORDS = 3  # The fewest words in the average cell of a column of prose.
 _MIN_ALIKE = 8  # It takes this many rows with one value to show that it is not the review's own.
+# A column is worth offering as a filter if its values are this few and, on average, this common.
+_MAX_CATEGORIES, _MIN_ROWS_OF_CATEGORY = 100, 5
+# Counts, coordinates, dates, e-mail and web addresses, phone numbers, and a street's house number.
+_NO_CATEGORY = (
+    r"^-?\d+([.,](0|\d{3,}))?$|\d+[-/]\d+[-/]\d|@|://|(\d[ ()-]*){7}|^\d+,? \p{Lu}\pL+ \pL"
+)
 
 
 class Columns(NamedTuple):
@@ -230,6 +236,23 @@ class Chooser:
         authors = [n for n in self.free if names.is_personal(n) and share[n] > 0.3]
         ids.sort(key=lambda name: not names.has(name, "review"))
         return {role: found[0] for role, found in (("id", ids), ("author", authors)) if found}
+
+    def categories(self) -> list[str]:
+        """The unused columns of a few short values that repeat, except any that may be personal."""
+        found = []
+        for name in self.free:
+            values = (cells := self.values(name)).unique()
+            most = min(_MAX_CATEGORIES, len(cells) / _MIN_ROWS_OF_CATEGORY)
+            if not 1 < len(values) <= most or len(cells) * 2 < self.sample.height:
+                continue
+            # People's names share few words, unlike "Double Room" and "Twin Room".
+            words = " ".join(values).split()
+            people = all(map(_is_proper_name, values)) and len(set(words)) > 0.8 * len(words)
+            unfit = values.str.contains(_NO_CATEGORY) | (values.str.len_chars() > 60)
+            measure = names.has(name, "votes", "average", "rating", "date", "text")
+            if not (people or measure or names.may_identify(name) or unfit.sum() * 4 > len(values)):
+                found.append(name)
+        return found
 
     def named(self, role: str) -> str | None:
         """The column whose name is exactly a name for `role`."""

@@ -17,6 +17,8 @@ _QUALIFIERS = ("review", "person", "name", "id", "minor", "opposite", "vague", "
 # The two ranges take in Hindi and Thai vowel signs, which Python does not count as letters.
 _PIECE = re.compile(r"[\u0900-\u0963]+|[^\W\d_\u0e00-\uffff]+|[^\W\d_]|[\u0e31-\u0e4e]")
 _MAX_PHRASE_PIECES = 16
+# Parts of the names of contact details. The packs list these among harmless words such as "type".
+_CONTACT = re.compile(r"mail|phone|\btel|mobile|add?ress|street|zip|post.?code|postal|birth|\bip\b")
 
 
 class Fit(NamedTuple):
@@ -139,6 +141,12 @@ def is_known(name: str) -> bool:
 def is_personal(name: str) -> bool:
     """Whether a column says who wrote the review."""
     return has(name, "person") and all(term & {"person", "name", "id"} for term in terms_of(name))
+
+
+def may_identify(name: str) -> bool:
+    """Whether a column may name a person or say how to reach one. "Guest type" does neither."""
+    named = has(name, "name", "id", "reply") and not fit(name, "group")
+    return named or is_personal(name) or bool(_CONTACT.search(fold(name).replace("_", " ")))
 
 
 def is_ruled_out(name: str) -> bool:

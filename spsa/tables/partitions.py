@@ -20,6 +20,7 @@ from spsa.tables.table import EMPTY, PROBLEM, REMARK, ROW, SAMPLE_ROWS, Cells, T
 
 NO_TEXT = "no text"
 EMPTY_ROW = "empty row"
+KEPT = "kept:"  # A batch holds a kept column under this prefix and the name that the user gave.
 _NO_FAULTS = {
     EMPTY: pl.lit(False),
     PROBLEM: pl.lit(None, pl.String),
@@ -37,6 +38,7 @@ class Partition:
     # Other columns to carry along as they are: the name to give each, and its name in the file.
     extras: dict[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    categories: Sequence[str] = ()  # Unused columns that would make good filters.
     conventions: Conventions = field(default_factory=Conventions)
     encoding_given: bool = False
     has_fillers: bool = True  # False for labelled sentences and words, which are taken as they are.
@@ -51,6 +53,15 @@ class Partition:
         """How far `batches` has come through a text file, from 0 to 1."""
         source = getattr(self.cells, "source", None)
         return source.share_read if source else 0.0
+
+    @property
+    def kept(self) -> dict[str, str]:
+        """Each kept column's name in the file, once, with its name in a batch."""
+        aliases: dict[str, str] = {}
+        for alias, name in self.extras.items():
+            if alias.startswith(KEPT):
+                aliases.setdefault(name, alias)
+        return aliases
 
     def read(self) -> pl.DataFrame:
         return self.conventions.apply(self.read_unparsed())
@@ -167,21 +178,27 @@ def find_partitions(
     chosen = {}
     for header, table in examples.items():
         chooser = Chooser(table)
-        kept = {f"kept {i}": name for i, name in enumerate(dict.fromkeys(map(chooser.find, keep)))}
+        extras = {KEPT + str(name): chooser.find(name) for name in keep}
         columns = chooser.choose(choices, roles)
-        chosen[header] = (
-            columns,
-            kept | (chooser.identity() if whole or "rating" in roles else {}),
-            chooser.notes,
-        )
-    given = choices.encoding is not None
-    return [
-        Partition(
-            name, piece, *chosen[header][:2], [*notes, *chosen[header][2]], encoding_given=given
-        )
-        for header, name, pieces, notes in opened
-        for piece in pieces
-    ]
+        extras |= chooser.identity() if whole or "rating" in roles else {}
+        categories = chooser.categories() if whole and "group" in roles else []
+        chosen[header] = columns, extras, chooser.notes, categories
+    found, given = [], choices.encoding is not None
+    for header, name, pieces, notes in opened:
+        columns, extras, more_notes, categories = chosen[header]
+        found += [
+            Partition(
+                name,
+                piece,
+                columns,
+                extras,
+                [*notes, *more_notes],
+                categories,
+                encoding_given=given,
+            )
+            for piece in pieces
+        ]
+    return found
 
 
 def partitions(

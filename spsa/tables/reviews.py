@@ -21,6 +21,7 @@ from spsa.tables.duplicates import EVIDENCE, find_originals
 from spsa.tables.options import ALL_ROLES, ReadOptions
 from spsa.tables.partitions import (
     EMPTY_ROW,
+    KEPT,
     Partition,
     common_scale,
     find_partitions,
@@ -45,8 +46,9 @@ class ReviewTable:
     `frame` holds file, row, id, text, rating, date, group and `original`: for a duplicate, the
     position of the first row that is the same review. `parts` has a row for each cell that went
     into a text: review (its position), column, side (-1 disliked, 1 liked, or 0), start and end.
-    `extras` holds the columns that were asked for with `keep`. If the source is one data frame,
-    `positions` says where in it each review is.
+    `extras` holds the columns that were asked for with `keep`, and `kept_as` says which of them
+    each given name means. `categories` names unused columns that would make good filters. If the
+    source is one data frame, `positions` says where in it each review is.
     """
 
     frame: pl.DataFrame
@@ -56,6 +58,8 @@ class ReviewTable:
     notes: list[str]
     parts: pl.DataFrame
     extras: pl.DataFrame
+    kept_as: dict[str, str]
+    categories: list[str]
     positions: np.ndarray | None
 
     def __len__(self) -> int:
@@ -192,7 +196,6 @@ def read_reviews(
         notes.append(f"{counted(n_unrated, 'review')} without a rating")
     originals = pl.lit(None, pl.Int64) if choices.keep_duplicates else find_originals(used)
     by_role = zip(*(partition.columns for partition in found), strict=True)
-    kept = {alias: name for alias, name in found[0].extras.items() if alias.startswith("kept")}
     is_frame = isinstance(sources, pl.DataFrame | pl.LazyFrame) or hasattr(sources, "iloc")
     return ReviewTable(
         used.select("file", "row", "id", "text", "rating", "date", "group", original=originals),
@@ -201,7 +204,9 @@ def read_reviews(
         list(map(Skipped._make, skipped.iter_rows())),
         describe_partitions(found, roles, notes),
         part_spans(used, parts),
-        used.select(pl.col(alias).alias(name) for alias, name in kept.items()),
+        used.select(pl.col(alias).alias(name) for name, alias in found[0].kept.items()),
+        {name: found[0].extras[KEPT + str(name)] for name in keep},
+        [name for name in found[0].categories if all(name in p.categories for p in found)],
         used["row"].to_numpy() - 1 if is_frame else None,
     )
 

@@ -89,9 +89,11 @@ def analyze(
     tell : callable
         Receives what the reader chose.
     **choices
-        The fields of `ReadOptions`, such as `rating_column="stars"`.
+        The fields of `ReadOptions`, such as `rating_column="stars"`. If `group_column` is a list,
+        the first is the group and the others are filters.
     """
-    options, further = read_options(analyze, choices), FurtherColumns.of(filter_columns, keep)
+    further = FurtherColumns.of(filter_columns, keep, choices.get("group_column"))
+    options = read_options(analyze, choices | {"group_column": further.group})
     check_unit(period)
     split_day = str(day_range(split)[0]) if split else None
     check_language(language)
