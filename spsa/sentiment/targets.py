@@ -12,11 +12,12 @@ from spsa.core.arguments import as_texts
 from spsa.core.classes import NEGATIVE, POSITIVE, Scores
 from spsa.core.errors import InputError
 from spsa.core.ragged import owners
+from spsa.sentiment.model import SentimentModel
 from spsa.text.clauses import ClauseCuts, split_clauses
 from spsa.text.corpus import Corpus, tokenize
-from spsa.text.detection import UNKNOWN, codes_of, detect_languages
+from spsa.text.detection import UNKNOWN, codes_of, detect_languages, language_number
 from spsa.text.lexicon import match_corpus
-from spsa.text.scorer import Passages, Scorer, run_passages
+from spsa.text.scorer import Passages, run_passages
 from spsa.text.word_forms import stems
 from spsa_kernels.text import clauses, codes
 
@@ -60,7 +61,9 @@ def _of_neighbours(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return sums
 
 
-def score_towards(scorer: Scorer, texts: Any, targets: Any, n_jobs: int | None = None) -> Scores:
+def score_towards(
+    model: SentimentModel, texts: Any, targets: Any, n_jobs: int | None = None
+) -> Scores:
     """A row per pair, from the clauses that name the target, which vote as they do in a search.
 
     Where no clause with evidence names it, there is none, and the probabilities are the text's.
@@ -73,7 +76,11 @@ def score_towards(scorer: Scorer, texts: Any, targets: Any, n_jobs: int | None =
         )
     numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     corpus = tokenize(list(numbers), n_jobs, spans=True)
-    languages = detect_languages(corpus).with_default("en")
+    reader = model.readout.reader
+    if reader.language:
+        languages = np.full(corpus.n_documents, language_number(reader.language))
+    else:
+        languages = detect_languages(corpus).with_default(*reader.preferred_codes)
     cuts = split_clauses(corpus, match_corpus(corpus, languages))
     languages = codes_of(languages)
     languages[languages == UNKNOWN] = ""
@@ -82,7 +89,7 @@ def score_towards(scorer: Scorer, texts: Any, targets: Any, n_jobs: int | None =
         if not len(rows):
             return Scores(np.empty((0, 3)), np.empty(0, bool))
         passages = run_passages(list(numbers), corpus, languages, offsets, rows)
-        return scorer.score_passages(passages, n_jobs)
+        return model.score_passages(passages, n_jobs)
 
     of_sentences = score(corpus.sentence_offsets, np.arange(corpus.n_sentences))
     scores = score_clauses(cuts, of_sentences, lambda rows: score(cuts.offsets, rows))
@@ -95,7 +102,7 @@ def score_towards(scorer: Scorer, texts: Any, targets: Any, n_jobs: int | None =
         totals[pair] = votes[rows[scores.evidence[rows]]].sum(axis=0)
     evidence = totals.sum(axis=1) > 0
     if unnamed := [texts[pair] for pair in np.flatnonzero(~evidence)]:
-        totals[~evidence] = scorer.score_passages(Passages(unnamed), n_jobs).probabilities
+        totals[~evidence] = model.score_passages(Passages(unnamed), n_jobs).probabilities
     return Scores(totals / totals.sum(axis=1, keepdims=True), evidence)
 
 

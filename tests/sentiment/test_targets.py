@@ -120,3 +120,8 @@ def test_labels_are_in_the_coding_of_the_model(reviews, classes, expected):
 def test_unequal_lengths_are_refused(model):
     with pytest.raises(InputError, match="2 texts but 1 target"):
         model.predict_towards(["Good.", "Bad."], ["it"])
+
+
+def test_a_model_with_a_set_language_cuts_and_scores_in_that_one(reviews):
+    model = spsa.SPSAClassifier(language="fr", random_state=0).fit(reviews=reviews)
+    assert model.predict_towards(["Hotel sale, spa super."], ["hotel"]).tolist() == ["negative"]
