@@ -25,7 +25,10 @@ def command(
     from spsa.workflows.analyze import analyze
 
     print("The example's hotels and reviews are invented, and its labels are model-labelled.")
-    analysis = analyze(REVIEWS, out, labels=LABELS, title="Four invented hotels", tell=say)
+    title = "Four invented hotels"
+    analysis = analyze(
+        REVIEWS, out, labels=LABELS, filter_columns="traveller", title=title, tell=say
+    )
     print_findings(analysis.summary)
     print(printable(f"\n$ spsa search {shlex.quote(str(out))} {_QUERY} --split {_REOPENING}\n"))
     print_result(search(analysis, _QUERY, split=_REOPENING, quotes=2))

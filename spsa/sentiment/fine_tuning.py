@@ -22,6 +22,9 @@ BALANCE = 0.6
 # word lists and ratings already say about them.
 _HEAD_PRECISION, _BIAS_PRECISION = 12.0, 6.0
 _WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
+# Fewer labels than this hardly move the head, whose weights bear on every text. Which classes so
+# few happen to be of is luck, and would swing the shares of a whole export.
+_FEW_LABELS = 30
 # The cues are rare and so small on average; this lets them move as freely as the rest.
 CUE_PRECISION_FACTOR = 1 / 9
 # The fit moves negative and positive against neutral; this spreads that over three centred scores.
@@ -54,6 +57,7 @@ def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
     precisions = np.full(layout.N_FEATURES + len(keys), _HEAD_PRECISION)
     precisions[layout.FIRST_CUE : layout.FIRST_CUE + layout.N_CUES] *= CUE_PRECISION_FACTOR
     precisions[layout.BIAS] = _BIAS_PRECISION
+    precisions[: layout.N_FEATURES] *= 1 + (_FEW_LABELS / len(codes)) ** 2
     precisions[layout.N_FEATURES :] = (
         _WORD_PRECISION + _MORE_FOR_LISTS * covered + _MORE_FOR_RATINGS * head.trusts[places].mean()
     )

@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from typer.testing import CliRunner
 import spsa
 from spsa.cli import app
 from spsa.core.errors import FitWarning
-from spsa.example import REVIEWS
+from spsa.example import LABELS, REVIEWS
 from spsa.results.output_folder import OUTPUTS
 from spsa.workflows.analyze import analyze
 
@@ -123,6 +124,8 @@ def test_the_demo_says_that_it_is_invented(tmp_path, monkeypatch):
     assert result.exit_code == 0, result.output
     assert "invented" in result.stdout
     assert "[renovation]" in result.stdout
+    assert re.search(r"rising +.*lift", result.stdout)
+    assert re.search(r"Gullhaven Bay Hotel: .*lift", result.stdout)
     assert "invented" in Path("spsa-demo/report.html").read_text()
 
 
@@ -136,3 +139,31 @@ def test_a_pickled_analysis_needs_no_folder(tmp_path):
 def test_a_wrong_argument_is_explained_in_the_functions_own_terms(tmp_path):
     with pytest.raises(TypeError, match=r"analyze\(\) has no .*'stars'.* labels.* rating_column"):
         analyze(REVIEWS, tmp_path, stars=1)
+
+
+def test_six_labels_move_the_headline_little(tmp_path):
+    def negative(analysis):
+        return analysis.summary["overall"]["shares"]["negative"]["share"]
+
+    plain = analyze(REVIEWS, tmp_path)
+    for seed in range(5):
+        six = pl.read_csv(LABELS).sample(6, seed=seed)
+        taught = analyze(REVIEWS, model=plain.model_path, labels=six)
+        assert negative(taught) == pytest.approx(negative(plain), abs=0.025)
+
+
+def test_a_problem_opens_exactly_its_reviews_in_the_search_and_the_tables(demo):
+    mentions, groups = demo.mentions, demo.groups
+    for problem in demo.summary["problems"]:
+        name, reviews = problem["name"], problem["reviews"]
+        assert spsa.search(demo, problem=name.upper()).reviews == reviews
+        own = mentions.filter(problem=name)
+        assert (own["row"].n_unique(), set(own["label"])) == (reviews, {"negative"})
+        assert groups.filter(problem=name)["reviews"].sum() == reviews
+        assert sum(period["reviews"] for period in problem["trend"].values()) == reviews
+    assert (
+        demo.problems["name"].to_list() == [one["name"] for one in demo.summary["problems"]] != []
+    )
+    assert all(text in demo.review_texts[row - 2] for row, text in mentions["row", "text"].rows())
+    with pytest.raises(spsa.InputError, match=r"nearest: '.*lift"):
+        spsa.search(demo, problem="broken lifts!")

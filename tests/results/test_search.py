@@ -224,7 +224,13 @@ def test_every_date_falls_in_its_period(dates):
     assert (dates[:-1] < periods.edges[1:][found]).all()
 
 
-@given(st.lists(st.sampled_from([*"abnt -'’Éßиё早がー4İ٣/", "جَيّـد", "))", "wasn't", "cannot", "कमरा", "5.0"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"abnt -'’Éßиё早がー4İ٣/", "جَيّـد", "))", "wasn't", "cannot", "कमरा", "5.0"]
+        )
+    )
+)
 @settings(max_examples=1500)
 def test_a_query_is_read_as_the_tokenizer_reads_the_reviews(small, pieces):
     text = "".join(pieces)
