@@ -60,9 +60,9 @@ class Page:
         box.send_keys(Keys.BACKSPACE, query, Keys.ENTER)
 
     def each(self, selector, expression):
-        """A JavaScript expression of `node`, for each element that the selector finds."""
-        script = f"return [...document.querySelectorAll(arguments[0])].map(node => {expression})"
-        return self.run(script, selector)
+        """A JavaScript expression of `node`, for each element found, even in a folded list."""
+        found = "[...document.querySelectorAll(arguments[0])]"
+        return self.run(f"fillFolded(); return {found}.map(node => {expression})", selector)
 
     def texts(self, selector):
         return self.each(selector, "node.textContent")

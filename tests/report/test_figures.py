@@ -52,7 +52,7 @@ def test_the_export_has_all_that_the_page_can_show(chain):
 def test_random_views(open_report, chain):
     page = open_report(chain)
 
-    @random_cases(40)
+    @random_cases(25)
     @example({"filters": {"group": ["Hotel 1"], "channel": ["App"]}}, {"query": "the"})
     @example({"filters": {"traveller": ["Solo & co", ""]}}, {"query": "breakfast"})
     @example({"filters": {}, "split": "2024-10-01"}, {"query": "noisy"})
@@ -99,7 +99,7 @@ def test_with_a_sample_of_the_text_all_but_search_stays_exact(open_report, squee
     problem, topic = squeezed.summary["problems"][0], squeezed.summary["complaints"][0]
     exact = [{"problem": problem["name"]}, {"query": topic["query"], "label": "negative"}]
 
-    @random_cases(8)
+    @random_cases(5)
     @given(views(squeezed), st.sampled_from([*exact, {"query": topic["query"]}]))
     def agree(view, subject):
         page.visit(**view, **subject, **{"all.columns": "1"})

@@ -107,6 +107,17 @@ def test_a_period_without_reviews_is_a_gap(open_report, chain):
     assert runs == [periods.index("2024-05"), len(periods) - periods.index("2024-05") - 1]
 
 
+def test_thin_periods_are_pooled_in_the_chart_and_not_in_its_table(open_report, chain):
+    view = {"filters": {"group": ["Hotel 3"]}}
+    page = open_report(chain)
+    page.visit(**view)
+    assert "a point covers 2 months" in page.text("#trend .legend")
+    *_, november, december = chain.overview(**view)["trend"].values()
+    size = november["reviews"] + december["reviews"]
+    assert page.texts("#trend .hover")[-1].startswith(f"2024-11 to 2024-12: {size} reviews")
+    assert page.table("#trend")["2024-12"][0] == str(december["reviews"])
+
+
 def test_reviews_without_a_date_or_a_group_are_counted_and_shown(open_report, chain):
     page, summary = open_report(chain), chain.summary
     assert (

@@ -56,6 +56,7 @@ def test_it_is_readable_at_320_pixels(open_report, request, name):
     )
     set_viewport(page.driver, 320, 700)
     try:
+        page.click("#filters > button")
         page.each("details:not(.menu), .menu:last-of-type", "node.open = true")
         assert page.run("return document.documentElement.scrollWidth") <= 320
         assert page.run(_BROKEN_WORDS) == []

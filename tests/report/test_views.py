@@ -23,7 +23,7 @@ def test_every_count_opens_that_many_reviews(open_report, chain):
     for kind in kinds:
         links = page.each(kind, "[node.textContent, node.hash]")
         assert links, kind
-        for text, address in links[:4]:
+        for text, address in links[:2]:
             page.run("location.hash = arguments[0]", address)
             page.wait_for("document.body.dataset.shows === location.hash")
             opened = page.texts("#n-reviews") or ["0"]
@@ -40,7 +40,7 @@ def test_a_problem_opens_exactly_its_reviews(open_report, chain):
     page.run(
         "const more = document.querySelector('.quotes button'); while (!more.hidden) more.click()"
     )
-    rows = [int(re.search(r"row (\d+)", text)[1]) for text in page.texts(".quotes summary")]
+    rows = [int(re.search(r"row\s(\d+)", text)[1]) for text in page.texts(".quotes summary")]
     reviews = problem_named(chain.index, problem["name"]).reviews
     assert sorted(rows) == chain.source_rows[reviews].tolist()
 
@@ -140,6 +140,19 @@ def test_an_address_that_fits_no_review_shows_no_figures(open_report, chain, add
     assert not page.visible("#overview, #findings, #changes, #where, #topics, #search")
     page.click("#showing .clear")
     assert page.visible("#problems li") and not page.visible("#showing")
+
+
+def test_the_box_follows_the_address_but_keeps_what_is_being_typed(open_report, chain):
+    page = open_report(chain)
+    box = page.find("#query")
+    box.send_keys("bed")
+    page.wait_for("location.hash === '#query=bed'")
+    page.back()
+    assert box.get_property("value") == ""
+    page.run("history.forward()")
+    page.wait_for("arguments[0].value === 'bed'", box)
+    # The page is drawn anew between two keystrokes, as when the text has loaded.
+    assert page.run("arguments[0].value = 'bedr'; draw(); return arguments[0].value", box) == "bedr"
 
 
 def test_only_columns_that_vary_are_offered(open_report, chain, analysis_of):

@@ -70,10 +70,12 @@ async function start() {
   prepareSearchBox();
   prepareSectionLinks();
   for (const event of ["popstate", "choice"]) addEventListener(event, draw);
+  addEventListener("beforeprint", fillFolded);
   document.body.classList.add("live");
   draw();
   const openedOn = hasSubject(currentChoice()) && location.hash;
   await parsed;
+  await new Promise(setTimeout); // Lets the browser show the overview before the long work begins.
   try {
     loaded.text = await loadText(loaded.table);
   } catch {

@@ -17,6 +17,7 @@ async function loadReviews() {
     size,
     labels: packed.labels,
     days,
+    periods: new Int32Array(size).map((_, review) => periodOf(days[review])),
     ratings: Float64Array.from(packed.ratings).map((code) => ratingValues[code]),
     rowReviews,
     sourceRows: fromSteps(Int32Array.from(packed.rowSteps).map((step) => (step >>> 1) ^ -(step & 1))),

@@ -11,6 +11,7 @@ async function loadText(table) {
   text.sampled = reviews < table.size;
   text.spellings = fromContexts(text.spellings, lastToken, facts.contexts);
   text.tokens = lookUp(text.spellingWords, text.spellings);
+  text.wordUses = countsOf(text.tokens, text.words.length);
   text.clauseOffsets = offsetsOf(text.clauseLengths);
   text.sentenceOffsets = offsetsOf(text.sentenceLengths);
   text.reviewOffsets = offsetsOf(text.reviewLengths);
@@ -21,17 +22,10 @@ async function loadText(table) {
   text.places = new Int32Array(table.size).fill(-1);
   numbers.forEach((review, place) => (text.places[review] = place));
   const lengths = runsOf(text.matchLengths, text.matchCounts);
-  text.statements = runsOf(text.matchSteps, text.matchCounts).map((steps, at) => ({
-    starts: fromSteps(steps),
-    lengths: lengths[at],
-  }));
+  text.statements = runsOf(text.matchSteps, text.matchCounts)
+    .map(fromSteps)
+    .map((starts, at) => ({ starts, lengths: lengths[at], holders: rowsHolding(text.clauseOffsets, starts) }));
   return Object.assign(text, vocabularyOf(text.words));
-}
-
-function lookUp(values, places) {
-  const found = new Int32Array(places.length);
-  for (let i = 0; i < places.length; i++) found[i] = values[places[i]];
-  return found;
 }
 
 // Each line is a word, followed by its stem if that differs.

@@ -38,28 +38,6 @@ function fromContexts(grouped, lastToken, contexts) {
   return tokens;
 }
 
-function offsetsOf(lengths) {
-  const offsets = new Int32Array(lengths.length + 1);
-  for (let i = 0; i < lengths.length; i++) offsets[i + 1] = offsets[i] + lengths[i];
-  return offsets;
-}
-
-function ownersOf(offsets) {
-  const owners = new Int32Array(offsets[offsets.length - 1]);
-  for (let row = 0, member = 0; member < owners.length; row++) {
-    while (member < offsets[row + 1]) owners[member++] = row;
-  }
-  return owners;
-}
-
-const fromSteps = (steps) => offsetsOf(steps).subarray(1);
-
-// Numbers cut into runs of the given lengths.
-function runsOf(numbers, lengths) {
-  const offsets = offsetsOf(lengths);
-  return Array.from(lengths, (_, at) => numbers.subarray(offsets[at], offsets[at + 1]));
-}
-
 async function readColumns(name, layout) {
   const bytes = fromBase64(dataOf(name));
   let end = 0;

@@ -21,11 +21,13 @@ function describeChanges(table, chosen, problems, split) {
 
 // Either side of `split`, or else the latest periods against as many before them.
 function stretchesToCompare(table, chosen, split) {
-  const days = table.days.map((day, review) => (chosen.periods[review] < 0 ? NaN : day));
+  const days = new Float64Array(table.size).fill(NaN);
   let [first, end] = [Infinity, -Infinity];
-  for (const day of days) {
-    if (day < first) first = day;
-    if (day >= end) end = day + 1;
+  for (let review = 0; review < table.size; review++) {
+    if (chosen.periods[review] < 0) continue;
+    days[review] = table.days[review];
+    first = Math.min(first, days[review]);
+    end = Math.max(end, days[review] + 1);
   }
   if (first > end) return [];
   const back = (periods) => periodStart(periodNumber(end - 1, facts.changeUnit) + 1 - periods, facts.changeUnit);
@@ -67,7 +69,8 @@ function laterShareByReview(table, sides) {
 function changeIn(problem, stretches, laterShares, nTests) {
   const { sides, sizes } = stretches;
   let [total, later, expected] = [0, 0, 0];
-  for (const review of problem.reviews) {
+  for (let at = 0; at < problem.reviews.length; at++) {
+    const review = problem.reviews[at];
     if (!sides[review]) continue;
     total++;
     later += sides[review] === AFTER;

@@ -12,7 +12,7 @@ function selectReviews(table, { values, since, until }) {
     for (let row = 0; row < rows.length; row++) rows[row] &= passes[column.codes[row]];
   }
   const [first, last] = [dayOf(since), dayOf(until)];
-  for (let row = 0; row < rows.length; row++) {
+  for (let row = 0; (since || until) && row < rows.length; row++) {
     const day = table.days[table.rowReviews[row]];
     if ((since && !(day >= first)) || (until && !(day <= last))) rows[row] = 0;
   }
@@ -33,8 +33,9 @@ function selectionOf(table, rows) {
     if (!rows[row]) continue;
     const review = table.rowReviews[row];
     if (firstRows[review] < 0) {
-      [firstRows[review], reviews[review]] = [row, 1];
-      periods[review] = periodOf(table.days[review]);
+      firstRows[review] = row;
+      reviews[review] = 1;
+      periods[review] = table.periods[review];
       if (periods[review] >= 0) periodSizes[periods[review]]++;
       size++;
     } else {
@@ -46,7 +47,7 @@ function selectionOf(table, rows) {
   }
   const forEachGroup = (review, visit) => {
     visit(codes[firstRows[review]]);
-    furtherGroups.get(review)?.forEach((group) => visit(group));
+    if (furtherGroups.size) furtherGroups.get(review)?.forEach((group) => visit(group));
   };
   return { rows, reviews, size, firstRows, periods, periodSizes, groupSizes, forEachGroup };
 }

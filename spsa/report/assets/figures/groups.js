@@ -5,9 +5,9 @@ function ratesByGroup(chosen, problems) {
   const sizes = chosen.groupSizes;
   const nTests = sizes.subarray(1).filter((size) => size >= facts.fewestReviews).length * problems.length;
   const columns = problems.map(({ name, reviews }) => {
-    const [counts, inView] = [new Int32Array(sizes.length), reviews.filter((review) => chosen.reviews[review])];
+    const [counts, inView] = [new Int32Array(sizes.length), numbersWhere(reviews, (review) => chosen.reviews[review])];
     const countOne = (group) => counts[group]++;
-    for (const review of inView) chosen.forEachGroup(review, countOne);
+    for (let at = 0; at < inView.length; at++) chosen.forEachGroup(inView[at], countOne);
     return { name, counts, total: inView.length };
   });
   return (group) =>

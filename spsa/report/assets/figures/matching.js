@@ -1,44 +1,50 @@
 // Finding where a query matches. The twin of matching.py.
 //
-// Matches are runs of tokens, in order: their `starts` and their `lengths`.
+// Matches are runs of tokens, in order: their `starts`, their `lengths`, and the clauses that are their `holders`.
 
 function findMatches(text, alternatives) {
+  const none = new Int32Array(0);
   const found = alternatives.flatMap((phrases) => {
     let starts = phrases.map((phrase) => findPhrase(text, phrase));
     if (phrases.length > 1) starts = inSharedSentences(text, starts);
-    return starts.map((list, at) => ({ list, length: phrases[at].forms.length }));
+    return starts.map((list, at) => ({ starts: list, lengths: new Int32Array(list.length).fill(phrases[at].forms.length) }));
   });
-  // A match is sorted as one number, with its length in the last digits.
-  const base = rules.longest + 1;
-  const numbers = new Float64Array(sum(found.map(({ list }) => list.length)));
-  let end = 0;
-  for (const { list, length } of found) for (const start of list) numbers[end++] = start * base + length;
-  if (found.length > 1) numbers.sort();
-  const [starts, lengths] = [new Int32Array(end), new Int32Array(end)];
-  for (let at = 0; at < end; at++) {
-    starts[at] = numbers[at] / base;
-    lengths[at] = numbers[at] - starts[at] * base;
+  const { starts, lengths } = found.length ? found.reduce(merged) : { starts: none, lengths: none };
+  return { starts, lengths, holders: rowsHolding(text.clauseOffsets, starts) };
+}
+
+function merged(first, second) {
+  const starts = new Int32Array(first.starts.length + second.starts.length);
+  const lengths = new Int32Array(starts.length);
+  for (let i = 0, j = 0; i + j < starts.length; ) {
+    const takesFirst = j === second.starts.length || (i < first.starts.length && first.starts[i] <= second.starts[j]);
+    starts[i + j] = takesFirst ? first.starts[i] : second.starts[j];
+    lengths[i + j] = takesFirst ? first.lengths[i] : second.lengths[j];
+    if (takesFirst) i++;
+    else j++;
   }
   return { starts, lengths };
 }
 
-function findPhrase({ tokens, sentenceTokens, words }, phrase) {
-  if (phrase.forms.some((ids) => !ids.length)) return [];
-  const wanted = phrase.forms.map((ids) => {
+function findPhrase({ tokens, sentenceTokens, words, wordUses }, { forms }) {
+  if (forms.some((ids) => !ids.length)) return new Int32Array(0);
+  const [first, ...others] = forms.map((ids) => {
     const marks = new Uint8Array(words.length);
     for (const id of ids) marks[id] = 1;
     return marks;
   });
-  const [first, starts] = [wanted[0], []];
-  for (let at = 0, sentence = 0; at < tokens.length; at++) {
-    if (!first[tokens[at]]) continue;
-    while (sentenceTokens[sentence + 1] <= at) sentence++;
-    if (at + wanted.length > sentenceTokens[sentence + 1]) continue;
-    let step = 1;
-    while (step < wanted.length && wanted[step][tokens[at + step]]) step++;
-    if (step === wanted.length) starts.push(at);
-  }
-  return starts;
+  let starts = placesOf(tokens, first, sum(forms[0].map((id) => wordUses[id])));
+  others.forEach((marks, at) => (starts = numbersWhere(starts, (start) => marks[tokens[start + at + 1]])));
+  if (!others.length) return starts;
+  const sentences = rowsHolding(sentenceTokens, starts);
+  return numbersWhere(starts, (start, at) => start + others.length < sentenceTokens[sentences[at] + 1]);
+}
+
+// The positions of the `size` tokens whose word is marked.
+function placesOf(tokens, marks, size) {
+  const places = new Int32Array(size);
+  for (let at = 0, found = 0; found < size; at++) if (marks[tokens[at]]) places[found++] = at;
+  return places;
 }
 
 // Of several phrases' starts, those in sentences that hold all the phrases.
@@ -46,38 +52,28 @@ function inSharedSentences(text, starts) {
   const sentences = starts.map((list) => rowsHolding(text.sentenceTokens, list));
   const held = new Int32Array(text.sentenceLengths.length);
   sentences.forEach((list, phrase) => {
-    for (const sentence of list) if (held[sentence] === phrase) held[sentence]++;
+    for (let at = 0; at < list.length; at++) if (held[list[at]] === phrase) held[list[at]]++;
   });
-  return starts.map((list, phrase) => list.filter((_, at) => held[sentences[phrase][at]] === starts.length));
-}
-
-// The sentence or clause of each of some tokens, which are in order.
-function rowsHolding(offsets, positions) {
-  const rows = new Int32Array(positions.length);
-  for (let at = 0, row = 0; at < positions.length; at++) {
-    while (offsets[row + 1] <= positions[at]) row++;
-    rows[at] = row;
-  }
-  return rows;
+  return starts.map((list, phrase) => numbersWhere(list, (_, at) => held[sentences[phrase][at]] === starts.length));
 }
 
 // The matches whose clause passes a test, with those `clauses`, each once.
-function matchesWhere(text, { starts, lengths }, passes) {
-  const holders = rowsHolding(text.clauseOffsets, starts);
-  const kept = { starts: [], lengths: [], clauses: [] };
+function matchesWhere({ starts, lengths, holders }, passes) {
+  const kept = { starts: new Int32Array(starts.length), lengths: new Int32Array(starts.length) };
+  const clauses = new Int32Array(starts.length);
+  let [end, nClauses] = [0, 0];
   for (let at = 0; at < holders.length; at++) {
     if (!passes(holders[at])) continue;
-    kept.starts.push(starts[at]);
-    kept.lengths.push(lengths[at]);
-    if (holders[at] !== holders[at - 1]) kept.clauses.push(holders[at]);
+    kept.starts[end] = starts[at];
+    kept.lengths[end++] = lengths[at];
+    if (!nClauses || clauses[nClauses - 1] !== holders[at]) clauses[nClauses++] = holders[at];
   }
-  return kept;
+  return { starts: kept.starts.subarray(0, end), lengths: kept.lengths.subarray(0, end), clauses: clauses.subarray(0, nClauses) };
 }
 
 // The words that the matches begin with, commonest first.
 function formsFound(text, { starts }) {
-  const uses = new Int32Array(text.words.length);
-  for (const start of starts) uses[text.tokens[start]]++;
-  const used = [...uses.keys()].filter((word) => uses[word]);
-  return used.sort((a, b) => uses[b] - uses[a]).map((word) => text.words[word]);
+  const [uses, used] = [new Int32Array(text.words.length), []];
+  for (let at = 0; at < starts.length; at++) if (!uses[text.tokens[starts[at]]]++) used.push(text.tokens[starts[at]]);
+  return used.sort((a, b) => uses[b] - uses[a] || a - b).map((word) => text.words[word]);
 }

@@ -4,15 +4,15 @@
 // filters. It is `sampled` if its figures rest on a sample, and then may have exact `totals` too.
 function search(table, text, chosen, { query, finding, label, split }) {
   const alternatives = finding ? null : parseQuery(text, query);
-  const found = finding ? text.statements[finding.place] : findMatches(text, alternatives);
+  const found = finding ? text.statements[finding.place] : matchesOf(text, query, alternatives);
   const hasLabel = (clause) => label < 0 || text.labels[clause] === label;
-  const matches = matchesWhere(text, found, (clause) => hasLabel(clause) && chosen.reviews[text.clauseReviews[clause]]);
+  const matches = matchesWhere(found, (clause) => hasLabel(clause) && chosen.reviews[text.clauseReviews[clause]]);
   // The page knows the reviews of a finding, and of a listed topic, even where it lacks their text.
   const whole = text.sampled && label !== NO_EVIDENCE && (finding ?? topicAsked(table, query));
   const mentions = whole ? (label < 0 ? whole : mentionsSaying(whole, label)) : mentionsIn(text, matches.clauses);
   const sampled = text.sampled && !whole;
   const figures = describeMentions(table, sampled ? withText(table, chosen, text) : chosen, mentions, dayOf(split));
-  const inAllReviews = () => (whole ? mentions : mentionsIn(text, matchesWhere(text, found, hasLabel).clauses));
+  const inAllReviews = () => (whole ? mentions : mentionsIn(text, matchesWhere(found, hasLabel).clauses));
   return {
     ...figures,
     matches,
@@ -23,6 +23,12 @@ function search(table, text, chosen, { query, finding, label, split }) {
   };
 }
 
+// The last query's matches are kept, since a reader often tries several filters on one search.
+function matchesOf(text, query, alternatives) {
+  if (text.lastSearch?.query !== query) text.lastSearch = { query, found: findMatches(text, alternatives) };
+  return text.lastSearch.found;
+}
+
 function topicAsked(table, query) {
   return findingsOf(table, TOPIC).find((topic) => fold(topic.query) === fold(query.trim()));
 }
@@ -31,21 +37,22 @@ function describeMentions(table, searched, { reviews, votes }, split) {
   const [total, before, after] = [noVotes(), noVotes(), noVotes()];
   const [trend, groups] = [facts.periodNames.map(noVotes), new Map()];
   const saying = noVotes();
-  reviews.forEach((review, at) => {
-    if (!searched.reviews[review]) return;
-    const [day, vote] = [table.days[review], votes[at]];
+  let vote;
+  const addToGroup = (group) => addVote(groups.get(group) ?? groups.set(group, noVotes()).get(group), vote);
+  for (let at = 0; at < reviews.length; at++) {
+    const review = reviews[at];
+    if (!searched.reviews[review]) continue;
+    vote = votes[at];
     addVote(total, vote);
-    addVote(trend[searched.periods[review]], vote);
-    addVote(day < split ? before : day >= split ? after : null, vote);
-    for (let label = 0; label < vote.length; label++) saying[label] += vote[label] > 0;
-    searched.forEachGroup(review, (group) => {
-      if (!groups.has(group)) groups.set(group, noVotes());
-      addVote(groups.get(group), vote);
-    });
-  });
+    if (searched.periods[review] >= 0) addVote(trend[searched.periods[review]], vote);
+    if (table.days[review] < split) addVote(before, vote);
+    if (table.days[review] >= split) addVote(after, vote);
+    for (let label = 0; label < vote.length; label++) if (vote[label]) saying[label]++;
+    searched.forEachGroup(review, addToGroup);
+  }
   const { values } = table.columns.get(GROUP);
   const periods = trend.map((sums, at) => ({ name: facts.periodNames[at], ...rowOf(sums, searched.periodSizes[at]) }));
-  const side = (sums, passes) => rowOf(sums, table.days.filter((day, review) => searched.reviews[review] && passes(day)).length);
+  const side = (sums, passes) => rowOf(sums, numbersWhere(searched.reviews, (isIn, review) => isIn && passes(table.days[review])).length);
   return {
     ...rowOf(total, searched.size),
     saying,
@@ -62,7 +69,7 @@ function describeMentions(table, searched, { reviews, votes }, split) {
 // How many of the `searched` reviews cast these votes, and how they divide.
 function rowOf(votes, searched) {
   const reviews = Math.round(sum(votes));
-  return { reviews, searched, rate: wilson(reviews, searched), shares: sharesOf(votes) };
+  return { votes, reviews, searched, rate: wilson(reviews, searched), shares: sharesOf(votes) };
 }
 
 // The rows from the first to the last that has any reviews.

@@ -6,10 +6,10 @@ const CLASSES = facts.labels.slice(0, NO_EVIDENCE);
 const WHOLE_VOTES = facts.labels.map((_, label) => facts.labels.map((_, at) => Number(at === label)));
 
 const sum = (numbers) => numbers.reduce((total, one) => total + one, 0);
-const noVotes = () => [0, 0, 0, 0];
+const noVotes = () => new Float64Array(facts.labels.length);
 
 function addVote(votes, vote) {
-  if (votes) for (let label = 0; label < vote.length; label++) votes[label] += vote[label];
+  for (let label = 0; label < vote.length; label++) votes[label] += vote[label];
 }
 
 function wilson(count, n) {
@@ -42,19 +42,19 @@ function difference(before, after) {
 // The reviews that hold these clauses, each with a vote divided as its clauses are.
 function mentionsIn(text, clauses) {
   const [reviews, votes] = [[], []];
-  for (let at = 0; at < clauses.length; ) {
-    const [review, counts] = [text.clauseReviews[clauses[at]], noVotes()];
+  const counts = noVotes();
+  for (let at = 0; at < clauses.length; counts.fill(0)) {
+    const review = text.clauseReviews[clauses[at]];
     for (; at < clauses.length && text.clauseReviews[clauses[at]] === review; at++) counts[text.labels[clauses[at]]]++;
     const judged = counts[NEGATIVE] + counts[NEUTRAL] + counts[POSITIVE];
-    counts[NO_EVIDENCE] = 0;
     reviews.push(review);
-    votes.push(judged ? counts.map((one) => one / judged) : WHOLE_VOTES[NO_EVIDENCE]);
+    votes.push(judged ? [counts[NEGATIVE] / judged, counts[NEUTRAL] / judged, counts[POSITIVE] / judged, 0] : WHOLE_VOTES[NO_EVIDENCE]);
   }
   return { reviews, votes };
 }
 
 // Of some mentions, those in which any clause has this label.
 function mentionsSaying({ reviews, votes }, label) {
-  const saying = reviews.filter((_, at) => votes[at][label] > 0);
-  return { reviews: saying, votes: Array.from(saying, () => WHOLE_VOTES[label]) };
+  const saying = numbersWhere(reviews, (_, at) => votes[at][label] > 0);
+  return { reviews: saying, votes: new Array(saying.length).fill(WHOLE_VOTES[label]) };
 }

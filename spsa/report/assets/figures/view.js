@@ -21,7 +21,8 @@ class Tally {
   }
 
   describe() {
-    return { reviews: sum(this.votes), mean_rating: meanOf(this.points, this.rated), shares: sharesOf(this.votes) };
+    const { votes, points, rated } = this;
+    return { votes, reviews: sum(votes), mean_rating: meanOf(points, rated), shares: sharesOf(votes) };
   }
 }
 
@@ -49,7 +50,7 @@ function describeView(table, chosen, split) {
     undated: undated.describe(),
     topics: findingsOf(table, TOPIC).map((topic) => ({
       topic,
-      mentions: measure(topic.reviews).reviews,
+      mentions: numbersWhere(topic.reviews, (review) => chosen.reviews[review]).length,
       negative: measure((topic.complaining ??= mentionsSaying(topic, NEGATIVE).reviews)),
       positive: measure((topic.praising ??= mentionsSaying(topic, POSITIVE).reviews)),
     })),
@@ -59,7 +60,8 @@ function describeView(table, chosen, split) {
 // How many of these reviews are in view, when, and how they and all the others are rated.
 function measureFinding(table, chosen, overall, reviews) {
   const [own, counts] = [new Tally(), facts.periodNames.map(() => 0)];
-  for (const review of reviews) {
+  for (let at = 0; at < reviews.length; at++) {
+    const review = reviews[at];
     if (!chosen.reviews[review]) continue;
     own.add(table, review);
     if (chosen.periods[review] >= 0) counts[chosen.periods[review]]++;
@@ -96,11 +98,11 @@ function describeGroups(table, chosen, wanted = []) {
 function ratingCounts(table, chosen) {
   const steps = facts.ratingSteps;
   const counts = steps.map(() => 0);
-  table.ratings.forEach((rating, review) => {
-    if (!chosen.reviews[review] || Number.isNaN(rating)) return;
+  for (let review = 0; review < table.size; review++) {
+    if (!chosen.reviews[review] || Number.isNaN(table.ratings[review])) continue;
     let at = 0;
-    while (rating >= (steps[at] + steps[at + 1]) / 2) at++;
+    while (at + 1 < steps.length && table.ratings[review] >= (steps[at] + steps[at + 1]) / 2) at++;
     counts[at]++;
-  });
+  }
   return counts;
 }

@@ -6,11 +6,15 @@ const byId = (id) => document.getElementById(id);
 
 // Children may be nested lists, and anything false among them is left out.
 function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const name in attributes) {
+    const value = attributes[name];
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value !== null && value !== false) node.setAttribute(name, value);
   }
-  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  for (const child of children) {
+    if (Array.isArray(child)) fill(node, {}, child);
+    else if (child) node.append(child);
+  }
   return node;
 }
 
@@ -61,16 +65,29 @@ function shareFigures(shares, detail) {
   return [html("div", { class: "figures" }, figures), shareBar(shares, "tall")];
 }
 
-// A long list starts short on a screen, and is printed whole. `classAt` hides an item that is past
-// the first few, and `toggle` is the button that shows them all.
+// The contents of folded items, which only paper shows, wait here until the page is printed.
+const unfilled = new WeakMap();
+
+function fillFolded() {
+  for (let node; (node = document.querySelector(".folded:empty")); ) fill(node, {}, [unfilled.get(node)()]);
+}
+
+// A long list starts short on a screen, and is printed whole. `item` makes the element for a place in
+// the list, from a function that gives its contents. `toggle` is the button that shows them all.
 function folding(choice, name, length, atFirst, noun) {
   const key = `all.${name}`;
   const isOpen = Boolean(choice.layout[key]);
   const onclick = () => chooseLayout(key, isOpen ? "" : "1");
   const title = isOpen ? "Show fewer" : `Show all ${count(length)} ${noun}`;
+  const item = (at, tag, kind, contents) => {
+    if (isOpen || at < atFirst) return html(tag, { class: kind }, contents());
+    const node = html(tag, { class: `${kind} folded` });
+    unfilled.set(node, contents);
+    return node;
+  };
   return {
     isOpen,
-    classAt: (at) => (isOpen || at < atFirst ? "" : "folded"),
+    item,
     toggle: length > atFirst && button({ id: key, class: "quiet more", onclick, "aria-expanded": `${isOpen}` }, title),
   };
 }

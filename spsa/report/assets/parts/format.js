@@ -25,6 +25,11 @@ const dayName = (date) => DAYS.format(Date.parse(date));
 const dayBefore = (date) => dateOf(dayOf(date) - 1);
 const daysName = (first, last) => DAYS.formatRange(Date.parse(first), Date.parse(last));
 
+// The plain average rating of some reviews and of all others in view, if both have one.
+function ratingsBeside({ mean_rating, others_rating }) {
+  return mean_rating !== null && others_rating !== null && `rated ${rating(mean_rating)}, the others ${rating(others_rating)}`;
+}
+
 function shortened(text, length = LONGEST_NAME) {
   const letters = [...text.slice(0, 2 * length + 2)];
   return letters.length > length ? `${letters.slice(0, length).join("")}…` : text;

@@ -4,17 +4,6 @@ const DRIVER_CLASSES = [null, "pulls-negative", "pulls-positive"];
 const NO_MATCHES = { starts: [], lengths: [], clauses: [] };
 const OPENING_TOKENS = 45; // A review that is listed without a match shows this much at first.
 
-// The first place in an ordered list that holds `number` or more.
-function placeOf(list, number) {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (list[middle] < number) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 // The tokens from `first` up to `end`. `classOf` may give a token a class of the style sheet.
 function markedTokens(text, first, end, { starts, lengths }, classOf = () => null) {
   const nodes = [];
@@ -77,11 +66,11 @@ function citation({ table, text, chosen }, review, matches) {
   const valueOf = ({ codes, values }) => values[codes[row]];
   const group = valueOf(table.columns.get(GROUP));
   const source = [
-    !Number.isNaN(table.ratings[review]) && `Rated ${Number(table.ratings[review].toPrecision(6))}`,
+    !Number.isNaN(table.ratings[review]) && `Rated\u00a0${Number(table.ratings[review].toPrecision(6))}`,
     !Number.isNaN(table.days[review]) && dayName(dateOf(table.days[review])),
     group && named(group),
     table.files.values.length > 2 && named(valueOf(table.files)),
-    `row ${table.sourceRows[row]}`,
+    `row\u00a0${table.sourceRows[row]}`,
   ];
   const fillIn = ({ target }) => target.children.length === 1 && target.append(reviewParts(text, review, matches));
   const summary = html("summary", {}, joined(source, " · "), html("span", { class: "opener" }, " · ", html("u", {}, "Whole review")));

@@ -6,22 +6,21 @@ const ROWS_AT_FIRST = 10;
 // A share of fewer reviews than this is mostly chance, so its row is greyed and sorted last.
 const FEW_REVIEWS = 10;
 
-function tableOf(columns, rows, { heading = (column) => column.title, rowClass = () => "", order = null } = {}) {
+// `rowOf` makes a row's element from the row, its place, and a function that gives its cells.
+function tableOf(columns, rows, { heading = (column) => column.title, order = null, rowOf = plainRow } = {}) {
   const head = columns.map((column) =>
     html("th", { scope: "col", class: column.kind ?? "", "aria-sort": order?.column === column && order.way }, heading(column)),
   );
-  const body = rows.map((row, at) =>
-    html(
-      "tr",
-      { class: rowClass(row, at) },
-      columns.map(({ cell, kind = "", style }, place) =>
-        html(place ? "td" : "th", { scope: !place && "row", class: kind, style: style?.(row) ?? null }, cell(row)),
-      ),
-    ),
-  );
+  const cellsOf = (row) =>
+    columns.map(({ cell, kind = null, style }, place) =>
+      html(place ? "td" : "th", { scope: !place && "row", class: kind, style: style?.(row) ?? null }, cell(row)),
+    );
+  const body = rows.map((row, at) => rowOf(row, at, () => cellsOf(row)));
   const table = html("table", {}, html("thead", {}, html("tr", {}, head)), html("tbody", {}, body));
   return html("div", { class: "scroll", tabindex: 0 }, table);
 }
+
+const plainRow = (row, at, cells) => html("tr", {}, cells());
 
 // Rows in the order that the reader chose by a column's `key`, or else by the column `first`.
 // A column sorts from its highest value down, unless it is `ascending`; a second click turns it round.
@@ -47,9 +46,9 @@ function sorting(choice, name, columns, first, isMinor = () => false) {
 // A table that can be sorted and, if long, starts short.
 function sortableTable(choice, name, noun, columns, rows, first, isMinor = () => false) {
   const { sorted, ...header } = sorting(choice, name, columns, first, isMinor);
-  const { classAt, toggle } = folding(choice, name, rows.length, ROWS_AT_FIRST, noun);
-  const rowClass = (row, at) => `${classAt(at)} ${isMinor(row) ? "minor" : ""}`;
-  return [tableOf(columns, sorted(rows), { ...header, rowClass }), toggle];
+  const { item, toggle } = folding(choice, name, rows.length, ROWS_AT_FIRST, noun);
+  const rowOf = (row, at, cells) => item(at, "tr", isMinor(row) ? "minor" : "", cells);
+  return [tableOf(columns, sorted(rows), { ...header, rowOf }), toggle];
 }
 
 const nameColumn = (title, cell = (row) => named(row.name)) =>

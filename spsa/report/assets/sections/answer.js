@@ -113,14 +113,13 @@ function comparisonOf({ split }, result, isFelt) {
 function trendOf({ split }, result, isFelt) {
   const { trend, undated } = result;
   if (trend.length < 2) return null;
-  const often = [chartLegend(), trendChart(trend, { rate: (row) => row.rate }, (row) => row.searched, split)];
   const charts = [
-    html("figure", {}, html("h4", {}, "How often it comes up, as a share of all reviews"), often),
+    html("figure", {}, html("h4", {}, "How often it comes up, as a share of all reviews"), rateChart(trend, split)),
     isFelt && html("figure", {}, html("h4", {}, "How it is felt, where it comes up"), sentimentChart(trend, split)),
   ];
   return breakdown(
     "result-trend",
-    `By ${facts.period}`,
+    "Over time",
     result,
     html("div", { class: isFelt ? "pair" : "" }, charts),
     periodTable(trend, breakdownColumns(isFelt)),

@@ -9,10 +9,15 @@ function prepareFilters(table) {
   const columns = [...table.columns].filter(([, { codes }]) => codes.some((code) => code !== codes[0]));
   const dateField = ([name, title]) => {
     const onchange = ({ target }) => choose({ [name]: target.value }, name);
-    return html("label", {}, title, html("input", { type: "date", id: name, max: "9999-12-31", onchange }));
+    const onblur = () => showChoice(currentChoice()); // An emptied split is the analysis's own again.
+    return html("label", {}, title, html("input", { type: "date", id: name, max: "9999-12-31", onchange, onblur }));
   };
   const dates = facts.period && html("div", { class: "dates" }, Object.entries(DATE_FIELDS).map(dateField));
-  show(byId("filters"), columns.map(([name, column]) => valueMenu(name, column)), dates);
+  const fields = html("div", { class: "fields" }, columns.map(([name, column]) => valueMenu(name, column)), dates);
+  // On a phone the filters would fill the first screen, so there a button brings them out.
+  const onclick = ({ target }) => target.setAttribute("aria-expanded", fields.classList.toggle("unfolded"));
+  const opener = button({ class: "quiet on-phone", "aria-expanded": "false", onclick }, "Filters");
+  show(byId("filters"), fields.firstChild && [opener, fields]);
   const closeMenus = (keep) => {
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(keep);
   };
@@ -84,7 +89,9 @@ function prepareSearchBox() {
 function showChoice(choice) {
   for (const name of ["query", ...Object.keys(DATE_FIELDS)]) {
     const [field, value] = [byId(name), choice[name] || (name === "split" && facts.split) || ""];
-    if (field && field.value !== value && !(field === document.activeElement && history.state === name)) field.value = value;
+    if (!field || (field === document.activeElement && field.dataset.chosen === value)) continue;
+    field.dataset.chosen = value;
+    if (field.value !== value) field.value = value;
   }
   for (const menu of document.querySelectorAll(".menu")) {
     const ticked = choice.values.get(menu.dataset.column) ?? [];

@@ -1,10 +1,10 @@
 // The problems and the strengths, under their topics.
 
 const FINDINGS_AT_FIRST = 8;
-const QUOTES_WEIGHED = 20;
+const QUOTES_WEIGHED = 8;
 
 function findingsSection(shownView) {
-  const view = { ...shownView, quotedSentences: new Set() };
+  const view = { ...shownView, quotedSentences: new Set(), isUsual: usualLanguageTest(shownView) };
   const { problems, strengths } = view.figures;
   // One scale serves both lists, so that their bars can be compared.
   const largest = Math.max(...[...problems, ...strengths].map((finding) => finding.share));
@@ -16,16 +16,12 @@ function findingsSection(shownView) {
 
 function findingsCard(view, key, title, label, largest, remark) {
   const { choice, chosen, figures } = view;
-  const { classAt, toggle } = folding(choice, key, figures[key].length, FINDINGS_AT_FIRST, key);
+  const { item, toggle } = folding(choice, key, figures[key].length, FINDINGS_AT_FIRST, key);
   const topics = new Map();
   figures[key].forEach((finding, at) => topics.set(finding.topic, [...(topics.get(finding.topic) ?? []), at]));
+  const entry = (at) => item(at, "li", "", () => findingItem(view, figures[key][at], label, largest));
   const lists = [...topics].map(([topic, places]) =>
-    html(
-      "div",
-      { class: classAt(places[0]) },
-      html("h3", {}, named(topic ?? "In general")),
-      html("ol", {}, places.map((at) => html("li", { class: classAt(at) }, findingItem(view, figures[key][at], label, largest)))),
-    ),
+    item(places[0], "div", "", () => [html("h3", {}, named(topic ?? "In general")), html("ol", {}, places.map(entry))]),
   );
   const none = hasFilters(choice) ? `None of the report's ${key} comes up in these reviews.` : `No ${key} come up often enough to name.`;
   return html(
@@ -45,12 +41,12 @@ function findingsCard(view, key, title, label, largest, remark) {
 
 function findingItem(view, finding, label, largest) {
   const { choice, chosen, figures } = view;
-  const { name, mean_rating, others_rating } = finding;
+  const { name } = finding;
   const change = figures.changes.find((one) => one.name === name);
   const cell = view.ownGroup?.rates.find((one) => one.problem === name);
   const details = [
     opening(choice, { problem: name }, plural(finding.reviews, "review")),
-    mean_rating !== null && others_rating !== null && `rated ${rating(mean_rating)}, the others ${rating(others_rating)}`,
+    ratingsBeside(finding),
     Number.isFinite(cell?.others_rate) && `elsewhere ${rate(cell.others_rate)} of reviews`,
   ];
   return [
@@ -61,22 +57,30 @@ function findingItem(view, finding, label, largest) {
       meter(finding.share / largest, label),
       html("b", {}, rate(finding.share)),
     ),
-    html("div", { class: "details" }, smallPrint(joined(details, " · ")), sparkline(finding.trend, chosen.periodSizes)),
+    html("div", { class: "details" }, smallPrint(joined(details.map((part) => part && html("span", { class: "whole" }, part)), " · ")), sparkline(finding.trend, chosen.periodSizes)),
     findingQuote(view, finding),
   ];
 }
 
-// A sentence that lists several findings is quoted for one of them only, if others can be had.
+// The best quote that is in the reviews' usual language and not yet in use, or else the best of all.
 function findingQuote(view, { place }) {
   const { text, chosen, quotedSentences } = view;
   if (!text) return !view.textFault && html("blockquote", { class: "aside" }, "Loading the quotes…");
-  const matches = matchesWhere(text, text.statements[place], (clause) => chosen.reviews[text.clauseReviews[clause]]);
+  const matches = matchesWhere(text.statements[place], (clause) => chosen.reviews[text.clauseReviews[clause]]);
   const weighed = [];
-  for (const clause of bestClauses(text, matches.clauses)) {
-    weighed.push(clause);
-    if (!quotedSentences.has(text.clauseSentences[clause]) || weighed.length === QUOTES_WEIGHED) break;
-  }
+  for (const clause of bestClauses(text, matches.clauses)) if (weighed.push(clause) === QUOTES_WEIGHED) break;
   if (!weighed.length) return smallPrint(NONE_HELD);
-  quotedSentences.add(text.clauseSentences[weighed.at(-1)]);
-  return quoteOf(view, weighed.at(-1), matches);
+  const fits = (one) => !quotedSentences.has(text.clauseSentences[one]) && view.isUsual(text.clauseReviews[one]);
+  const clause = weighed.find(fits) ?? weighed[0];
+  quotedSentences.add(text.clauseSentences[clause]);
+  return html("div", { class: "quote" }, quoteOf(view, clause, matches));
+}
+
+// A test of whether a review is in the commonest language of those in view.
+function usualLanguageTest({ table, chosen }) {
+  if (!table.columns.has(LANGUAGE)) return () => true;
+  const { codes, values } = table.columns.get(LANGUAGE);
+  const counts = values.map(() => 0);
+  for (let review = 0; review < table.size; review++) counts[codes[review]] += chosen.reviews[review];
+  return (review) => counts[codes[review]] === Math.max(...counts);
 }

@@ -30,7 +30,7 @@ function quotesOf(view, { matches }, clauses, explained, atFirst) {
 function quoteColumns(view, result) {
   const { text } = view;
   const columns = facts.labels.map((_, label) => {
-    const clauses = result.matches.clauses.filter((clause) => text.labels[clause] === label);
+    const clauses = numbersWhere(result.matches.clauses, (clause) => text.labels[clause] === label);
     const held = countReviews(text, clauses);
     const total = Math.max(held, result.saying[label]);
     const size = plural(total, result.sampled ? "sampled review" : "review");
@@ -52,14 +52,18 @@ function quoteList(view, result, explained) {
   return [held && smallPrint(held), explained && quoteLegend(), html("div", { class: "quotes across" }, list)];
 }
 
+function newestFirst({ days }) {
+  const known = days.map((day) => (Number.isNaN(day) ? -Number.MAX_VALUE : day));
+  return [...days.keys()].sort((a, b) => known[b] - known[a]);
+}
+
 // With nothing to search for, the answer is the reviews in view, or those of one label.
 function reviewListing(view, only) {
   const { table, text, choice, chosen } = view;
-  const byLabel = facts.labels.map(() => []);
-  chosen.reviews.forEach((isIn, review) => isIn && byLabel[table.labels[review]].push(review));
-  const day = (review) => (Number.isNaN(table.days[review]) ? -Number.MAX_VALUE : table.days[review]);
+  const inView = numbersWhere((table.newestFirst ??= newestFirst(table)), (review) => chosen.reviews[review]);
+  const byLabel = facts.labels.map((_, label) => numbersWhere(inView, (review) => table.labels[review] === label));
   const listOf = (reviews, atFirst) => {
-    const held = reviews.filter((review) => text.places[review] >= 0).sort((a, b) => day(b) - day(a));
+    const held = numbersWhere(reviews, (review) => text.places[review] >= 0);
     return [heldNote(held.length, reviews.length), growingList(held.values(), held.length, (review) => openingOf(view, review), atFirst)];
   };
   const order = facts.period ? ", the newest first" : "";

@@ -21,7 +21,7 @@ function changesSection(view) {
     periods.length > 1 && html(
       "div",
       { id: "trend" },
-      html("figure", {}, html("h3", {}, `How the reviews read, by ${facts.period}`), sentimentChart(periods, split)),
+      html("figure", {}, html("h3", {}, "How the reviews read over time"), sentimentChart(periods, split)),
       periodTable(periods, [reviewsColumn(), ...SENTIMENT_COLUMNS, ...RATING_COLUMNS]),
     ),
     undated && smallPrint(`In no period, for want of a date near the others: ${plural(undated, "review")}.`),

@@ -52,14 +52,14 @@ function topicName({ topic }) {
 }
 
 function opinionsCell(choice, row, label, largest, isWhole) {
-  const { reviews, mean_rating, others_rating } = row[label];
+  const { reviews } = row[label];
   const { query } = row.topic;
   // The words were found in all reviews, so a filtered view does without them.
   const words = ((isWhole && row.topic[label]?.words) || []).slice(0, WORDS_PER_TOPIC);
   const wordLink = (word) => opening(choice, { query: withWord(query, word) }, named(word));
   return [
     html("div", {}, opening(choice, { query, label }, count(reviews)), meter(reviews / largest, label)),
-    mean_rating !== null && others_rating !== null && html("small", {}, `rated ${rating(mean_rating)}, the others ${rating(others_rating)}`),
+    html("small", {}, ratingsBeside(row[label])),
     words.length > 0 && html("small", { class: "words" }, joined(words.map(wordLink), ", ")),
   ];
 }

@@ -39,11 +39,9 @@ function standOuts(choice, groups) {
   const found = groups.flatMap((group) => group.stands_out.map((cell) => ({ group, cell })));
   if (!found.length) return note("No group here draws a problem more often than chance allows.");
   found.sort((a, b) => excessOf(b.cell) - excessOf(a.cell));
-  const { classAt, toggle } = folding(choice, "stand-outs", found.length, STAND_OUTS_AT_FIRST, "stand-outs");
-  const item = ({ group, cell }, at) =>
-    html(
-      "li",
-      { class: classAt(at) },
+  const { item, toggle } = folding(choice, "stand-outs", found.length, STAND_OUTS_AT_FIRST, "stand-outs");
+  const entry = ({ group, cell }, at) =>
+    item(at, "li", "", () => [
       html("span", {}, html("b", {}, groupLink(choice, group)), ": ", named(cell.problem)),
       html(
         "span",
@@ -51,8 +49,8 @@ function standOuts(choice, groups) {
         opening(choice, { problem: cell.problem, ...inGroup(choice, group) }, plural(cell.reviews, "review")),
         ` of ${count(group.reviews)}: ${rate(cell.rate)}, elsewhere ${rate(cell.others_rate)}`,
       ),
-    );
-  return [html("h3", {}, "Stand-outs"), html("ul", { class: "stand-outs" }, found.map(item)), toggle];
+    ]);
+  return [html("h3", {}, "Stand-outs"), html("ul", { class: "stand-outs" }, found.map(entry)), toggle];
 }
 
 function groupTables(view, groups, ungrouped) {
@@ -69,18 +67,20 @@ function groupTables(view, groups, ungrouped) {
   const { sorted, ...header } = sorting(choice, "groups", [...general, ...problems], NEGATIVE_COLUMN, isMinor);
   const rows = folding(choice, "groups", groups.length, ROWS_AT_FIRST, "groups");
   const across = folding(choice, "columns", problems.length, PROBLEMS_ACROSS, "problems");
-  const rowClass = (group, at) => `${group.name && rows.classAt(at)} ${isMinor(group) ? "minor" : ""}`;
+  // The reviews without a group come last, and are never folded away.
+  const rowOf = (group, at, cells) => rows.item(group.name ? at : 0, "tr", isMinor(group) ? "minor" : "", cells);
   const nTables = across.isOpen ? Math.ceil(problems.length / PROBLEMS_ACROSS) || 1 : 1;
   const tables = Array.from({ length: nTables }, (_, at) => {
     const columns = [...general, ...problems.slice(at * PROBLEMS_ACROSS, (at + 1) * PROBLEMS_ACROSS)];
-    return tableOf(columns, [...sorted(groups), ...ungrouped], { ...header, rowClass });
+    return tableOf(columns, [...sorted(groups), ...ungrouped], { ...header, rowOf });
   });
   const legend = [
     problems.length > 0 && "Each cell is the share of the group's reviews that have the problem, above the share elsewhere. Darker is further above it; a framed cell is beyond chance.",
     !across.isOpen && across.toggle && `These are the ${PROBLEMS_ACROSS} commonest of ${problems.length} problems.`,
     groups.some(isMinor) && `Groups of fewer than ${FEW_REVIEWS} reviews are grey, and come last.`,
   ];
-  return html("div", { id: "groups" }, tables, smallPrint(joined(legend, " ")), rows.toggle, across.toggle);
+  const hint = html("p", { class: "source on-phone" }, "The table scrolls sideways.");
+  return html("div", { id: "groups" }, hint, tables, smallPrint(joined(legend, " ")), rows.toggle, across.toggle);
 }
 
 function problemColumn(choice, problem, at) {

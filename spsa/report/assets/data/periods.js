@@ -8,14 +8,7 @@ const dateOf = (day) => new Date(day * DAY_MS).toISOString().slice(0, 10);
 // The period of the trend that a day is in, or -1 for a missing or stray one.
 function periodOf(day) {
   const edges = facts.periodEdges;
-  if (!(day >= edges[0] && day < edges.at(-1))) return -1;
-  let [low, high] = [0, edges.length - 1];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (edges[middle] <= day) low = middle;
-    else high = middle;
-  }
-  return low;
+  return day >= edges[0] && day < edges.at(-1) ? placeOf(edges, day + 1) - 1 : -1;
 }
 
 // A unit is a row of periods.py's UNITS: days, months or years, how many, and the one to start on.
