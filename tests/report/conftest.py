@@ -9,6 +9,8 @@ from spsa.workflows.analyze import analyze
 from tests.report.driving import Page
 from tests.results.conftest import analysis_of, demo  # noqa: F401
 
+pytest.register_assert_rewrite("tests.report.expected")
+
 
 @pytest.fixture(scope="package", params=BROWSERS)
 def browser_name(request):

@@ -1,5 +1,6 @@
 """What the page must show, written out from the figures that Python gives."""
 
+import json
 import re
 from urllib.parse import parse_qs
 
@@ -62,8 +63,8 @@ def _assert_findings(page, key, findings):
         for one in findings
     }
     # The small bars have no numerals, so the figures that they are drawn from are compared.
-    script = f"return viewOf(currentChoice()).figures.{key}.map(one => [one.name, one.trend])"
-    assert page.run(script) == [
+    trends = f"viewOf(currentChoice()).figures.{key}.map(one => [one.name, one.trend])"
+    assert json.loads(page.run(f"return JSON.stringify({trends})")) == [
         [one["name"], [{"name": name, **row} for name, row in one["trend"].items()]]
         for one in findings
     ]
@@ -160,7 +161,7 @@ def assert_topics(page, analysis, view):
         one["topic"]: one["query"]
         for one in analysis.summary["complaints"] + analysis.summary["praise"]
     }
-    counts = "[...node.querySelectorAll('th > bdi, td > a, td > div > a')].map(a => a.textContent)"
+    counts = "[...node.querySelectorAll('th > bdi, .count')].map(a => a.textContent)"
     expected = {
         name: [search(analysis, query, label=label, quotes=0, **view).reviews for label in labels]
         for name, query in queries.items()

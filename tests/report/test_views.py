@@ -17,8 +17,8 @@ def test_every_count_opens_that_many_reviews(open_report, chain):
         ".changes p a",
         ".stand-outs .source a",
         "#groups .number a",
-        "#topics td > a",
-        "#topics td > div > a",
+        "#topics .number a",
+        "#topics .opinions .count a",
     ]
     for kind in kinds:
         links = page.each(kind, "[node.textContent, node.hash]")

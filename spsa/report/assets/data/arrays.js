@@ -37,7 +37,7 @@ function countsOf(numbers, size) {
 // The first place in an ordered list that holds `number` or more.
 function placeOf(list, number) {
   let low = 0;
-  for (let high = list.length; low < high; ) {
+  for (let high = list.length; low < high;) {
     const middle = (low + high) >> 1;
     if (list[middle] < number) low = middle + 1;
     else high = middle;

@@ -23,9 +23,7 @@ async function loadReviews() {
     sourceRows: fromSteps(Int32Array.from(packed.rowSteps).map((step) => (step >>> 1) ^ -(step & 1))),
     files: { codes: packed.files, values: packed.fileNames },
     contradictions: packed.contradictions,
-    columns: new Map(
-      columns.map((name, at) => [name, { codes: packed[`codes${at}`], values: packed[`values${at}`] }]),
-    ),
+    columns: new Map(columns.map((name, at) => [name, { codes: packed[`codes${at}`], values: packed[`values${at}`] }])),
     findings: facts.findings.map((finding, at) => ({
       ...finding,
       place: at,

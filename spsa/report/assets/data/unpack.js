@@ -40,6 +40,8 @@ function fromContexts(grouped, lastToken, contexts) {
 
 async function readColumns(name, layout) {
   const bytes = fromBase64(dataOf(name));
+  const size = layout.flatMap(([, , sizes]) => sizes).reduce((total, one) => total + one);
+  if (bytes.length !== size) throw new Error("The file was cut short.");
   let end = 0;
   const columns = layout.map(async ([column, kind, sizes]) => {
     const parts = await Promise.all(sizes.map((size) => inflate(bytes.subarray(end, (end += size)))));

@@ -55,5 +55,8 @@ function selectionOf(table, rows) {
 // The part of a selection whose text the page holds.
 function withText(table, chosen, text) {
   if (!text.sampled) return chosen;
-  return selectionOf(table, chosen.rows.map((passes, row) => passes && text.places[table.rowReviews[row]] >= 0));
+  return selectionOf(
+    table,
+    chosen.rows.map((passes, row) => passes && text.places[table.rowReviews[row]] >= 0),
+  );
 }

@@ -7,7 +7,10 @@ function findMatches(text, alternatives) {
   const found = alternatives.flatMap((phrases) => {
     let starts = phrases.map((phrase) => findPhrase(text, phrase));
     if (phrases.length > 1) starts = inSharedSentences(text, starts);
-    return starts.map((list, at) => ({ starts: list, lengths: new Int32Array(list.length).fill(phrases[at].forms.length) }));
+    return starts.map((list, at) => ({
+      starts: list,
+      lengths: new Int32Array(list.length).fill(phrases[at].forms.length),
+    }));
   });
   const { starts, lengths } = found.length ? found.reduce(merged) : { starts: none, lengths: none };
   return { starts, lengths, holders: rowsHolding(text.clauseOffsets, starts) };
@@ -16,7 +19,7 @@ function findMatches(text, alternatives) {
 function merged(first, second) {
   const starts = new Int32Array(first.starts.length + second.starts.length);
   const lengths = new Int32Array(starts.length);
-  for (let i = 0, j = 0; i + j < starts.length; ) {
+  for (let i = 0, j = 0; i + j < starts.length;) {
     const takesFirst = j === second.starts.length || (i < first.starts.length && first.starts[i] <= second.starts[j]);
     starts[i + j] = takesFirst ? first.starts[i] : second.starts[j];
     lengths[i + j] = takesFirst ? first.lengths[i] : second.lengths[j];
@@ -68,7 +71,11 @@ function matchesWhere({ starts, lengths, holders }, passes) {
     kept.lengths[end++] = lengths[at];
     if (!nClauses || clauses[nClauses - 1] !== holders[at]) clauses[nClauses++] = holders[at];
   }
-  return { starts: kept.starts.subarray(0, end), lengths: kept.lengths.subarray(0, end), clauses: clauses.subarray(0, nClauses) };
+  return {
+    starts: kept.starts.subarray(0, end),
+    lengths: kept.lengths.subarray(0, end),
+    clauses: clauses.subarray(0, nClauses),
+  };
 }
 
 // The words that the matches begin with, commonest first.

@@ -21,7 +21,7 @@ function wordsOf(text, typed) {
     .split(/\s+/)
     .flatMap((piece) => {
       const [address] = piece.match(everywhere(rules.address)) ?? [];
-      return text.wordIds.has(address) ? [address] : piece.match(everywhere(rules.word)) ?? [];
+      return text.wordIds.has(address) ? [address] : (piece.match(everywhere(rules.word)) ?? []);
     })
     .flatMap((word) => (contractions.has(word) ? [contractions.get(word), "not"] : word));
   const isWord = (word) => word !== ",";

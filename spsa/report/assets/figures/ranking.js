@@ -32,6 +32,7 @@ function byMerit(text, clauses) {
 // The number of reviews that these clauses, which are in order, come from.
 function countReviews(text, clauses) {
   let n = Math.min(1, clauses.length);
-  for (let at = 1; at < clauses.length; at++) if (text.clauseReviews[clauses[at]] !== text.clauseReviews[clauses[at - 1]]) n++;
+  for (let at = 1; at < clauses.length; at++)
+    if (text.clauseReviews[clauses[at]] !== text.clauseReviews[clauses[at - 1]]) n++;
   return n;
 }

@@ -52,7 +52,8 @@ function describeMentions(table, searched, { reviews, votes }, split) {
   }
   const { values } = table.columns.get(GROUP);
   const periods = trend.map((sums, at) => ({ name: facts.periodNames[at], ...rowOf(sums, searched.periodSizes[at]) }));
-  const side = (sums, passes) => rowOf(sums, numbersWhere(searched.reviews, (isIn, review) => isIn && passes(table.days[review])).length);
+  const side = (sums, passes) =>
+    rowOf(sums, numbersWhere(searched.reviews, (isIn, review) => isIn && passes(table.days[review])).length);
   return {
     ...rowOf(total, searched.size),
     saying,

@@ -48,7 +48,11 @@ function mentionsIn(text, clauses) {
     for (; at < clauses.length && text.clauseReviews[clauses[at]] === review; at++) counts[text.labels[clauses[at]]]++;
     const judged = counts[NEGATIVE] + counts[NEUTRAL] + counts[POSITIVE];
     reviews.push(review);
-    votes.push(judged ? [counts[NEGATIVE] / judged, counts[NEUTRAL] / judged, counts[POSITIVE] / judged, 0] : WHOLE_VOTES[NO_EVIDENCE]);
+    votes.push(
+      judged
+        ? [counts[NEGATIVE] / judged, counts[NEUTRAL] / judged, counts[POSITIVE] / judged, 0]
+        : WHOLE_VOTES[NO_EVIDENCE],
+    );
   }
   return { reviews, votes };
 }

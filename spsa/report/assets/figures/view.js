@@ -71,7 +71,11 @@ function measureFinding(table, chosen, overall, reviews) {
     share: meanOf(sum(own.votes), chosen.size),
     mean_rating: meanOf(own.points, own.rated),
     others_rating: meanOf(overall.points - own.points, overall.rated - own.rated),
-    trend: counts.map((n, at) => ({ name: facts.periodNames[at], reviews: n, share: meanOf(n, chosen.periodSizes[at]) })),
+    trend: counts.map((n, at) => ({
+      name: facts.periodNames[at],
+      reviews: n,
+      share: meanOf(n, chosen.periodSizes[at]),
+    })),
   };
 }
 

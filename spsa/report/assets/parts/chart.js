@@ -15,12 +15,20 @@ function trendChart(rows, series, split) {
     svg("text", { x: -8, y: y(share) + 4, "text-anchor": "end" }, ceiling < 0.02 ? rate(share) : percent(share)),
   ]);
   const lines = Object.entries(series).map(([name, shareOf]) => {
-    const points = rows.map((row, at) => shareOf(row) && { at, isFaint: row.size < facts.fewestReviews, ...shareOf(row) });
-    const markers = points.filter(Boolean).map(({ at, share, isFaint }) =>
-      svg("svg", { x: across(at), y: y(share) }, svg("path", { class: isFaint && "thin", d: SERIES_MARKERS[name] })),
+    const points = rows.map(
+      (row, at) => shareOf(row) && { at, isFaint: row.size < facts.fewestReviews, ...shareOf(row) },
     );
+    const markers = points
+      .filter(Boolean)
+      .map(({ at, share, isFaint }) =>
+        svg("svg", { x: across(at), y: y(share) }, svg("path", { class: isFaint && "thin", d: SERIES_MARKERS[name] })),
+      );
     const stretched = { viewBox: `-0.5 0 ${rows.length} ${CHART.height}`, preserveAspectRatio: "none" };
-    const runs = svg("svg", stretched, unbrokenRuns(points).map((run) => lineWithBand(run, y)));
+    const runs = svg(
+      "svg",
+      stretched,
+      unbrokenRuns(points).map((run) => lineWithBand(run, y)),
+    );
     return svg("g", { class: `series ${name}` }, runs, markers);
   });
   const mark = placeAmong(rows, dayOf(split));
@@ -29,7 +37,8 @@ function trendChart(rows, series, split) {
     { class: "chart", height: CHART.height, role: "img", "aria-label": "Shares over time; a table follows" },
     grid,
     lines,
-    mark !== null && svg("line", { class: "divider", x1: across(mark), x2: across(mark), y1: 0, y2: CHART.volumeFloor }),
+    mark !== null &&
+      svg("line", { class: "divider", x1: across(mark), x2: across(mark), y1: 0, y2: CHART.volumeFloor }),
     periodMarks(rows, series, across),
   );
 }
@@ -40,10 +49,23 @@ function periodMarks(rows, series, across) {
   const every = Math.ceil(rows.length / CHART.mostLabels);
   return rows.map((row, at) => {
     const [tall, step] = [(CHART.volume * row.size) / most, 100 / rows.length];
-    const shares = Object.entries(series).map(([name, shareOf]) => shareOf(row) && `, ${name} ${rate(shareOf(row).share)}`);
-    const label = { x: across(at), y: CHART.height - 4, "text-anchor": "middle", class: Math.floor(at / every) % 2 ? "spare" : "" };
+    const shares = Object.entries(series).map(
+      ([name, shareOf]) => shareOf(row) && `, ${name} ${rate(shareOf(row).share)}`,
+    );
+    const label = {
+      x: across(at),
+      y: CHART.height - 4,
+      "text-anchor": "middle",
+      class: Math.floor(at / every) % 2 ? "spare" : "",
+    };
     return [
-      svg("rect", { class: "volume", x: across(at - 0.3), y: CHART.volumeFloor - tall, width: `${0.6 * step}%`, height: tall }),
+      svg("rect", {
+        class: "volume",
+        x: across(at - 0.3),
+        y: CHART.volumeFloor - tall,
+        width: `${0.6 * step}%`,
+        height: tall,
+      }),
       at % every === Math.floor((every - 1) / 2) && svg("text", label, row.name),
       svg(
         "rect",
@@ -87,8 +109,14 @@ function placeAmong(rows, day) {
 }
 
 function chartLegend(rows, ...keys) {
-  const pooling = rows.at(-1).periods > 1 && `As reviews are few, a point covers ${plural(rows.at(-1).periods, facts.period)}. `;
-  return html("p", { class: "legend" }, keys, html("span", {}, pooling, "Shading: 95% interval. Grey bars: number of reviews."));
+  const pooling =
+    rows.at(-1).periods > 1 && `As reviews are few, a point covers ${plural(rows.at(-1).periods, facts.period)}. `;
+  return html(
+    "p",
+    { class: "legend" },
+    keys,
+    html("span", {}, pooling, "Shading: 95% interval. Grey bars: number of reviews."),
+  );
 }
 
 // `periods` have their `votes`.

@@ -69,7 +69,7 @@ function shareFigures(shares, detail) {
 const unfilled = new WeakMap();
 
 function fillFolded() {
-  for (let node; (node = document.querySelector(".folded:empty")); ) fill(node, {}, [unfilled.get(node)()]);
+  for (let node; (node = document.querySelector(".folded:empty"));) fill(node, {}, [unfilled.get(node)()]);
 }
 
 // A long list starts short on a screen, and is printed whole. `item` makes the element for a place in

@@ -27,7 +27,11 @@ const daysName = (first, last) => DAYS.formatRange(Date.parse(first), Date.parse
 
 // The plain average rating of some reviews and of all others in view, if both have one.
 function ratingsBeside({ mean_rating, others_rating }) {
-  return mean_rating !== null && others_rating !== null && `rated ${rating(mean_rating)}, the others ${rating(others_rating)}`;
+  return (
+    mean_rating !== null &&
+    others_rating !== null &&
+    `rated ${rating(mean_rating)}, the others ${rating(others_rating)}`
+  );
 }
 
 function shortened(text, length = LONGEST_NAME) {

@@ -39,7 +39,11 @@ function markedSentence(text, clause, matches, explained) {
     const isCounted = matches.clauses[placeOf(matches.clauses, holder)] === holder;
     return isCounted ? DRIVER_CLASSES[text.drivers[token]] : "aside";
   };
-  return [first > opening && "…", markedTokens(text, first, end, matches, explained ? classOf : undefined), end < closing && "…"];
+  return [
+    first > opening && "…",
+    markedTokens(text, first, end, matches, explained ? classOf : undefined),
+    end < closing && "…",
+  ];
 }
 
 // A review's cells, such as its title, each under its column's name where the export has several.
@@ -48,8 +52,13 @@ function reviewParts(text, review, matches, mostTokens = Infinity) {
   const limit = text.sentenceTokens[first] + mostTokens;
   const parts = [];
   for (let sentence = first, stop; sentence < end && text.sentenceTokens[sentence] < limit; sentence = stop) {
-    for (stop = sentence + 1; stop < end && text.sources[stop] === text.sources[sentence]; ) stop++;
-    const words = markedTokens(text, text.sentenceTokens[sentence], Math.min(text.sentenceTokens[stop], limit), matches);
+    for (stop = sentence + 1; stop < end && text.sources[stop] === text.sources[sentence];) stop++;
+    const words = markedTokens(
+      text,
+      text.sentenceTokens[sentence],
+      Math.min(text.sentenceTokens[stop], limit),
+      matches,
+    );
     const isCut = text.sentenceTokens[stop] >= limit && text.sentenceTokens[end] > limit;
     const hasName = text.sourceNames.length > 2; // The first name is the blank.
     parts.push(
@@ -73,7 +82,12 @@ function citation({ table, text, chosen }, review, matches) {
     `row\u00a0${table.sourceRows[row]}`,
   ];
   const fillIn = ({ target }) => target.children.length === 1 && target.append(reviewParts(text, review, matches));
-  const summary = html("summary", {}, joined(source, " · "), html("span", { class: "opener" }, " · ", html("u", {}, "Whole review")));
+  const summary = html(
+    "summary",
+    {},
+    joined(source, " · "),
+    html("span", { class: "opener" }, " · ", html("u", {}, "Whole review")),
+  );
   return html("details", { class: "review", ontoggle: fillIn }, summary);
 }
 

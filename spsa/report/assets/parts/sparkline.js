@@ -7,14 +7,18 @@ const SLIVER = 0.04;
 
 // `sizes` are the numbers of reviews in the periods.
 function sparkline(trend, sizes) {
-  const periods = spanned(trend.map((row, at) => ({ ...row, searched: sizes[at] })), (row) => row.searched);
+  const periods = spanned(
+    trend.map((row, at) => ({ ...row, searched: sizes[at] })),
+    (row) => row.searched,
+  );
   if (periods.length < 2) return null;
   const points = pooledRates(periods);
   const isThin = (point) => point.size < Math.max(FEW_REVIEWS, (THIN_PART * sum(sizes)) / points.length);
   const peakOf = (some) => Math.max(0, ...some.map((point) => point.rate?.share ?? 0));
   const peak = peakOf(points.filter((point) => !isThin(point))) || peakOf(points);
   const bar = (point, at) => `M${at + 0.1},1v${-Math.max(SLIVER, Math.min(1, point.rate.share / peak || 0))}h0.8V1z`;
-  const bars = (thin) => points.map((point, at) => (point.size && isThin(point) === thin ? bar(point, at) : "")).join("");
+  const bars = (thin) =>
+    points.map((point, at) => (point.size && isThin(point) === thin ? bar(point, at) : "")).join("");
   const each = plural(points.at(-1).periods, facts.period);
   const title = `Share of reviews from ${periods[0].name} to ${periods.at(-1).name}; a bar covers ${each}`;
   return html(

@@ -9,7 +9,11 @@ const FEW_REVIEWS = 10;
 // `rowOf` makes a row's element from the row, its place, and a function that gives its cells.
 function tableOf(columns, rows, { heading = (column) => column.title, order = null, rowOf = plainRow } = {}) {
   const head = columns.map((column) =>
-    html("th", { scope: "col", class: column.kind ?? "", "aria-sort": order?.column === column && order.way }, heading(column)),
+    html(
+      "th",
+      { scope: "col", class: column.kind ?? "", "aria-sort": order?.column === column && order.way },
+      heading(column),
+    ),
   );
   const cellsOf = (row) =>
     columns.map(({ cell, kind = null, style }, place) =>
@@ -44,18 +48,30 @@ function sorting(choice, name, columns, first, isMinor = () => false) {
 }
 
 // A table that can be sorted and, if long, starts short.
-function sortableTable(choice, name, noun, columns, rows, first, isMinor = () => false) {
+function sortableTable(choice, name, noun, columns, rows, { first, isMinor = () => false, atFirst = ROWS_AT_FIRST }) {
   const { sorted, ...header } = sorting(choice, name, columns, first, isMinor);
-  const { item, toggle } = folding(choice, name, rows.length, ROWS_AT_FIRST, noun);
+  const { item, toggle } = folding(choice, name, rows.length, atFirst, noun);
   const rowOf = (row, at, cells) => item(at, "tr", isMinor(row) ? "minor" : "", cells);
   return [tableOf(columns, sorted(rows), { ...header, rowOf }), toggle];
 }
 
-const nameColumn = (title, cell = (row) => named(row.name)) =>
-  ({ key: "name", title, cell, value: (row) => row.name, ascending: true, isCount: true });
+const nameColumn = (title, cell = (row) => named(row.name)) => ({
+  key: "name",
+  title,
+  cell,
+  value: (row) => row.name,
+  ascending: true,
+  isCount: true,
+});
 
-const reviewsColumn = (cell = (row) => count(row.reviews)) =>
-  ({ key: "reviews", title: "Reviews", kind: "number", cell, value: (row) => row.reviews, isCount: true });
+const reviewsColumn = (cell = (row) => count(row.reviews)) => ({
+  key: "reviews",
+  title: "Reviews",
+  kind: "number",
+  cell,
+  value: (row) => row.reviews,
+  isCount: true,
+});
 
 function shareColumn(name, title) {
   const value = (row) => row.shares[name]?.share;
@@ -69,5 +85,14 @@ const SENTIMENT_COLUMNS = [
   shareColumn("positive", "Positive"),
 ];
 const RATING_COLUMNS = facts.scale
-  ? [{ key: "rating", title: "Rating", kind: "number", cell: (row) => rating(row.mean_rating, 2), value: (row) => row.mean_rating, ascending: true }]
+  ? [
+      {
+        key: "rating",
+        title: "Rating",
+        kind: "number",
+        cell: (row) => rating(row.mean_rating, 2),
+        value: (row) => row.mean_rating,
+        ascending: true,
+      },
+    ]
   : [];

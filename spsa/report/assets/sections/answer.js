@@ -28,7 +28,11 @@ function answerTo(view) {
       isFelt && shares.negative && shareFigures(shares, likely),
       html("h3", {}, "In their words"),
       isFelt ? quoteColumns(view, result) : quoteList(view, result, !finding),
-      result.reviews > 0 && [comparisonOf(view, result, isFelt), trendOf(view, result, isFelt), groupsOf(view, result, isFelt)],
+      result.reviews > 0 && [
+        comparisonOf(view, result, isFelt),
+        trendOf(view, result, isFelt),
+        groupsOf(view, result, isFelt),
+      ],
     ],
   ];
 }
@@ -67,11 +71,13 @@ function noMatch({ text, choice }, subject, result, query) {
   }
   const [[part, ...parts], ...alternatives] = splitQuery(query || "");
   const apart = part.typed.trim().split(/\s+/).join(" + ");
-  const helps = !parts.length && !alternatives.length && !part.exact && findMatches(text, parseQuery(text, apart)).starts.length;
+  const helps =
+    !parts.length && !alternatives.length && !part.exact && findMatches(text, parseQuery(text, apart)).starts.length;
   return [
     subject,
     `: no match in ${searched}. `,
-    helps && apart.includes(" + ") && ["For these words in any order, try ", opening(choice, { query: apart }, apart), "."],
+    helps &&
+      apart.includes(" + ") && ["For these words in any order, try ", opening(choice, { query: apart }, apart), "."],
   ];
 }
 
@@ -98,7 +104,11 @@ function comparisonOf({ split }, result, isFelt) {
   const [before, after] = result.comparison;
   const changes = [
     ["Comes up", difference(before.rate, after.rate), 1],
-    ...(isFelt ? ["negative", "positive"] : []).map((name) => [labelTag(name), difference(before.shares[name], after.shares[name]), 0]),
+    ...(isFelt ? ["negative", "positive"] : []).map((name) => [
+      labelTag(name),
+      difference(before.shares[name], after.shares[name]),
+      0,
+    ]),
   ];
   const lines = changes.map(([title, change, digits]) => {
     if (!change) return null;
@@ -106,8 +116,17 @@ function comparisonOf({ split }, result, isFelt) {
     const verdict = change.low <= 0 && 0 <= change.high ? "could be chance" : "more than chance";
     return html("p", {}, title, ` ${share} points (${low} to ${high}): ${verdict}`);
   });
-  const rows = [{ name: `Before ${dayName(split)}`, ...before }, { name: "From then on", ...after }];
-  return breakdown("comparison", "Before and after", result, tableOf([nameColumn("When"), ...breakdownColumns(isFelt)], rows), lines);
+  const rows = [
+    { name: `Before ${dayName(split)}`, ...before },
+    { name: "From then on", ...after },
+  ];
+  return breakdown(
+    "comparison",
+    "Before and after",
+    result,
+    tableOf([nameColumn("When"), ...breakdownColumns(isFelt)], rows),
+    lines,
+  );
 }
 
 function trendOf({ split }, result, isFelt) {
@@ -133,11 +152,13 @@ function groupsOf({ choice, where }, result, isFelt) {
   const sizes = reviewsColumn((row) => viewLink(choice, inGroup(choice, row), "search", count(row.reviews)));
   const columns = [nameColumn(named(facts.groupTitle)), ...breakdownColumns(isFelt, sizes)];
   const isMinor = (row) => (isFelt ? row.reviews : row.searched) < FEW_REVIEWS;
+  const first = isFelt ? NEGATIVE_COLUMN : RATE_COLUMN;
   const remarks = [
-    rows.length < result.groups.length && `These are the ${count(rows.length)} of ${count(result.groups.length)} groups in which it comes up most.`,
+    rows.length < result.groups.length &&
+      `These are the ${count(rows.length)} of ${count(result.groups.length)} groups in which it comes up most.`,
     rows.some(isMinor) && `Rows that rest on fewer than ${FEW_REVIEWS} reviews are grey, and come last.`,
     result.ungrouped && `Without a group: ${plural(result.ungrouped, "review")}.`,
   ];
-  const table = rows.length > 0 && sortableTable(choice, "matches", "groups", columns, rows, isFelt ? NEGATIVE_COLUMN : RATE_COLUMN, isMinor);
+  const table = rows.length > 0 && sortableTable(choice, "matches", "groups", columns, rows, { first, isMinor });
   return breakdown("result-groups", "Where it comes up", result, table, smallPrint(joined(remarks, " ")));
 }

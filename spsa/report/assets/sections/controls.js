@@ -13,7 +13,12 @@ function prepareFilters(table) {
     return html("label", {}, title, html("input", { type: "date", id: name, max: "9999-12-31", onchange, onblur }));
   };
   const dates = facts.period && html("div", { class: "dates" }, Object.entries(DATE_FIELDS).map(dateField));
-  const fields = html("div", { class: "fields" }, columns.map(([name, column]) => valueMenu(name, column)), dates);
+  const fields = html(
+    "div",
+    { class: "fields" },
+    columns.map(([name, column]) => valueMenu(name, column)),
+    dates,
+  );
   // On a phone the filters would fill the first screen, so there a button brings them out.
   const onclick = ({ target }) => target.setAttribute("aria-expanded", fields.classList.toggle("unfolded"));
   const opener = button({ class: "quiet on-phone", "aria-expanded": "false", onclick }, "Filters");
@@ -46,9 +51,19 @@ function valueMenu(name, column) {
     const found = values.filter((value) => valueName(name, value).toLowerCase().includes(sought));
     const offered = found.filter((value, at) => at < MOST_VALUES_OFFERED || ticked.includes(value));
     const option = (value) =>
-      html("label", {}, html("input", { type: "checkbox", value, checked: ticked.includes(value), onchange: tick }), named(valueName(name, value)));
+      html(
+        "label",
+        {},
+        html("input", { type: "checkbox", value, checked: ticked.includes(value), onchange: tick }),
+        named(valueName(name, value)),
+      );
     const left = found.length - offered.length;
-    show(list, offered.map(option), left && smallPrint(`${count(left)} more; type to find them.`), !found.length && smallPrint("None."));
+    show(
+      list,
+      offered.map(option),
+      left && smallPrint(`${count(left)} more; type to find them.`),
+      !found.length && smallPrint("None."),
+    );
   }
   const menu = html(
     "details",
@@ -100,13 +115,17 @@ function showChoice(choice) {
   }
 }
 
-const clearButton = (changes = NO_FILTERS) => button({ class: "quiet clear", onclick: () => choose(changes) }, "Clear filters");
+const clearButton = (changes = NO_FILTERS) =>
+  button({ class: "quiet clear", onclick: () => choose(changes) }, "Clear filters");
 
 function filtersInWords({ values, since, until }) {
   const columns = [...values].map(([column, wanted]) => [
     named(columnTitle(column)),
     ": ",
-    joined(wanted.map((value) => html("b", {}, named(valueName(column, value)))), " or "),
+    joined(
+      wanted.map((value) => html("b", {}, named(valueName(column, value)))),
+      " or ",
+    ),
   ]);
   return joined([...columns, since && `from ${dayName(since)}`, until && `to ${dayName(until)}`], " · ");
 }
@@ -114,6 +133,8 @@ function filtersInWords({ values, since, until }) {
 function showingLine({ table, choice, chosen, fault }) {
   if (fault) return [html("span", {}, fault), clearButton({ ...NO_FILTERS, split: "" })];
   if (!hasFilters(choice)) return null;
-  const size = chosen.size ? `Showing ${count(chosen.size)} of ${plural(table.size, "review")}` : "No review passes these filters";
+  const size = chosen.size
+    ? `Showing ${count(chosen.size)} of ${plural(table.size, "review")}`
+    : "No review passes these filters";
   return [html("span", {}, `${size} · `, filtersInWords(choice)), clearButton()];
 }

@@ -23,7 +23,9 @@ function findingsCard(view, key, title, label, largest, remark) {
   const lists = [...topics].map(([topic, places]) =>
     item(places[0], "div", "", () => [html("h3", {}, named(topic ?? "In general")), html("ol", {}, places.map(entry))]),
   );
-  const none = hasFilters(choice) ? `None of the report's ${key} comes up in these reviews.` : `No ${key} come up often enough to name.`;
+  const none = hasFilters(choice)
+    ? `None of the report's ${key} comes up in these reviews.`
+    : `No ${key} come up often enough to name.`;
   return html(
     "div",
     { class: `card findings ${label}`, id: key, tabindex: -1 },
@@ -53,11 +55,27 @@ function findingItem(view, finding, label, largest) {
     html(
       "div",
       { class: "finding" },
-      html("h4", {}, named(name), change && directionTag(change), cell?.stands_out && html("span", { class: "flag rising" }, "stands out")),
+      html(
+        "h4",
+        {},
+        named(name),
+        change && directionTag(change),
+        cell?.stands_out && html("span", { class: "flag rising" }, "stands out"),
+      ),
       meter(finding.share / largest, label),
       html("b", {}, rate(finding.share)),
     ),
-    html("div", { class: "details" }, smallPrint(joined(details.map((part) => part && html("span", { class: "whole" }, part)), " · ")), sparkline(finding.trend, chosen.periodSizes)),
+    html(
+      "div",
+      { class: "details" },
+      smallPrint(
+        joined(
+          details.map((part) => part && html("span", { class: "whole" }, part)),
+          " · ",
+        ),
+      ),
+      sparkline(finding.trend, chosen.periodSizes),
+    ),
     findingQuote(view, finding),
   ];
 }

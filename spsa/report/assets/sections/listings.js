@@ -18,7 +18,13 @@ const quoteLegend = () =>
 
 function labelColumn(label, size, held, list) {
   const name = facts.labels[label];
-  return html("div", { class: `quotes ${name}` }, html("h4", {}, labelTag(name), html("span", {}, size)), held && smallPrint(held), list);
+  return html(
+    "div",
+    { class: `quotes ${name}` },
+    html("h4", {}, labelTag(name), html("span", {}, size)),
+    held && smallPrint(held),
+    list,
+  );
 }
 
 function quotesOf(view, { matches }, clauses, explained, atFirst) {
@@ -34,14 +40,19 @@ function quoteColumns(view, result) {
     const held = countReviews(text, clauses);
     const total = Math.max(held, result.saying[label]);
     const size = plural(total, result.sampled ? "sampled review" : "review");
-    return total && labelColumn(label, size, heldNote(held, total), quotesOf(view, result, clauses, true, QUOTES_AT_FIRST));
+    return (
+      total && labelColumn(label, size, heldNote(held, total), quotesOf(view, result, clauses, true, QUOTES_AT_FIRST))
+    );
   });
   if (!columns.some(Boolean)) return note(NONE_HELD);
   const overlaps = sum(result.saying) > result.reviews;
   return [
     quoteLegend(),
     html("div", { class: "columns" }, columns),
-    overlaps && smallPrint("A review that says different things of it stands in several columns; in the shares, its one vote is divided."),
+    overlaps &&
+      smallPrint(
+        "A review that says different things of it stands in several columns; in the shares, its one vote is divided.",
+      ),
   ];
 }
 
@@ -64,7 +75,10 @@ function reviewListing(view, only) {
   const byLabel = facts.labels.map((_, label) => numbersWhere(inView, (review) => table.labels[review] === label));
   const listOf = (reviews, atFirst) => {
     const held = numbersWhere(reviews, (review) => text.places[review] >= 0);
-    return [heldNote(held.length, reviews.length), growingList(held.values(), held.length, (review) => openingOf(view, review), atFirst)];
+    return [
+      heldNote(held.length, reviews.length),
+      growingList(held.values(), held.length, (review) => openingOf(view, review), atFirst),
+    ];
   };
   const order = facts.period ? ", the newest first" : "";
   const filters = hasFilters(choice) && html("small", {}, filtersInWords(choice), ".");
@@ -72,10 +86,14 @@ function reviewListing(view, only) {
   if (only >= 0) {
     const [held, list] = listOf(byLabel[only], QUOTES_ACROSS_AT_FIRST);
     const kind = only === NO_EVIDENCE ? "could not be read" : `read as ${facts.labels[only]}`;
-    return [[size(byLabel[only].length), ` ${kind}${order}.`, filters], [held && smallPrint(held), html("div", { class: "quotes across" }, list)]];
+    return [
+      [size(byLabel[only].length), ` ${kind}${order}.`, filters],
+      [held && smallPrint(held), html("div", { class: "quotes across" }, list)],
+    ];
   }
   const columns = byLabel.map(
-    (reviews, label) => reviews.length && labelColumn(label, plural(reviews.length, "review"), ...listOf(reviews, QUOTES_AT_FIRST)),
+    (reviews, label) =>
+      reviews.length && labelColumn(label, plural(reviews.length, "review"), ...listOf(reviews, QUOTES_AT_FIRST)),
   );
   return [[size(chosen.size), `${order}.`, filters], html("div", { class: "columns" }, columns)];
 }

@@ -12,7 +12,8 @@ function overviewSection(view) {
       {},
       html("h2", {}, "How the reviews read"),
       overall.shares.negative ? overallShares(view) : note(whyWithheld(view)),
-      overall.reviews < FEW_IN_VIEW && note(`With only ${plural(overall.reviews, "review")}, any figure here can be far off by chance.`),
+      overall.reviews < FEW_IN_VIEW &&
+        note(`With only ${plural(overall.reviews, "review")}, any figure here can be far off by chance.`),
     ),
     overall.mean_rating !== null && html("div", {}, html("h2", {}, "How they are rated"), ratingFigures(view)),
   ];
@@ -24,7 +25,12 @@ function overallShares({ choice, figures: { overall } }) {
   const reviewsOf = (label, n) => opening(choice, { label }, plural(n, "review"));
   return [
     shareFigures(shares, (name) => reviewsOf(name, shares[name].share * shares.reviews)),
-    unread && smallPrint("Left out, as the model knows none of their words: ", reviewsOf(facts.labels[NO_EVIDENCE], unread), "."),
+    unread &&
+      smallPrint(
+        "Left out, as the model knows none of their words: ",
+        reviewsOf(facts.labels[NO_EVIDENCE], unread),
+        ".",
+      ),
   ];
 }
 
@@ -63,7 +69,10 @@ function contradictionsSection(view) {
   const reviews = table.contradictions.filter((review) => chosen.reviews[review]);
   if (!reviews.length) return null;
   const held = reviews.filter((review) => text?.places[review] >= 0);
-  const draw = (review) => [html("p", { class: "source" }, "Reads ", labelTag(facts.labels[table.labels[review]])), openingOf(view, review)];
+  const draw = (review) => [
+    html("p", { class: "source" }, "Reads ", labelTag(facts.labels[table.labels[review]])),
+    openingOf(view, review),
+  ];
   return [
     html("h2", {}, "Words and rating disagree"),
     html(

@@ -13,17 +13,26 @@ function changesSection(view) {
   const undated = figures.undated.reviews;
   return [
     title,
-    figures.changes.length ? html("ul", { class: "changes" }, figures.changes.map((one) => changeItem(choice, one))) : note(whyNoChange(view)),
-    figures.compared.length > 0 && findingsOf(view.table, PROBLEM).length > 0 && smallPrint(
-      `Compared: ${figures.compared.map((one) => stretchNames(one).reverse().join(" against ")).join("; ")}.`,
-      " A change is listed only if it is beyond chance, allowing for the number of problems and the mix of groups.",
-    ),
-    periods.length > 1 && html(
-      "div",
-      { id: "trend" },
-      html("figure", {}, html("h3", {}, "How the reviews read over time"), sentimentChart(periods, split)),
-      periodTable(periods, [reviewsColumn(), ...SENTIMENT_COLUMNS, ...RATING_COLUMNS]),
-    ),
+    figures.changes.length
+      ? html(
+          "ul",
+          { class: "changes" },
+          figures.changes.map((one) => changeItem(choice, one)),
+        )
+      : note(whyNoChange(view)),
+    figures.compared.length > 0 &&
+      findingsOf(view.table, PROBLEM).length > 0 &&
+      smallPrint(
+        `Compared: ${figures.compared.map((one) => stretchNames(one).reverse().join(" against ")).join("; ")}.`,
+        " A change is listed only if it is beyond chance, allowing for the number of problems and the mix of groups.",
+      ),
+    periods.length > 1 &&
+      html(
+        "div",
+        { id: "trend" },
+        html("figure", {}, html("h3", {}, "How the reviews read over time"), sentimentChart(periods, split)),
+        periodTable(periods, [reviewsColumn(), ...SENTIMENT_COLUMNS, ...RATING_COLUMNS]),
+      ),
     undated && smallPrint(`In no period, for want of a date near the others: ${plural(undated, "review")}.`),
   ];
 }
@@ -41,7 +50,10 @@ function changeItem(choice, change) {
       "div",
       {},
       html("b", {}, rate(share)),
-      smallPrint(opening(choice, { problem: change.name, since, until }, plural(reviews, "review")), `, ${daysName(since, until)}`),
+      smallPrint(
+        opening(choice, { problem: change.name, since, until }, plural(reviews, "review")),
+        `, ${daysName(since, until)}`,
+      ),
     );
   return html(
     "li",

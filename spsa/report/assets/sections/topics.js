@@ -4,12 +4,17 @@ const WORDS_PER_TOPIC = 3;
 
 function topicsSection(view) {
   const { choice, table, chosen } = view;
-  const rows = view.figures.topics.filter((row) => row.mentions || row.topic.addedWords).map((row) => ({ ...row, name: row.topic.name }));
+  const rows = view.figures.topics
+    .filter((row) => row.mentions || isOwn(row))
+    .map((row) => ({ ...row, name: row.topic.name }));
   if (!rows.length) return null;
   // One scale serves complaints and praise, so that their bars can be compared.
   const largest = Math.max(1, ...rows.flatMap((row) => [row.negative.reviews, row.positive.reviews]));
   const isWhole = chosen.size === table.size;
-  const [complaints, praise] = [["negative", "Complain"], ["positive", "Praise"]].map(([label, title]) => ({
+  const [complaints, praise] = [
+    ["negative", "Complain"],
+    ["positive", "Praise"],
+  ].map(([label, title]) => ({
     key: label,
     title,
     kind: "opinions",
@@ -20,20 +25,28 @@ function topicsSection(view) {
     key: "mentions",
     title: "Mention",
     kind: "number",
-    cell: (row) => opening(choice, { query: row.topic.query }, count(row.mentions)),
+    cell: (row) => countLink(choice, { query: row.topic.query }, row.mentions),
     value: (row) => row.mentions,
   };
   const effects = isWhole && rows.some(effectOf) ? [EFFECT_COLUMN] : [];
+  // The reader's own topics are the same rows month after month, so none is left out or folded away.
+  const atFirst = rows.some(isOwn) ? rows.length : ROWS_AT_FIRST;
   const columns = [nameColumn("Topic", topicName), mentions, complaints, praise, ...effects];
   return [
     html("h2", {}, "Topics"),
     html("p", { class: "lead" }, "The number of reviews that mention each. One review can both complain and praise."),
-    sortableTable(choice, "topics", "topics", columns, rows, complaints),
-    effects.length > 0 && smallPrint(
-      "The cost is given for the weightiest complaints. It estimates what they take from the average rating, other topics being equal, and does not prove a cause.",
-    ),
+    sortableTable(choice, "topics", "topics", columns, rows, { first: complaints, atFirst }),
+    effects.length > 0 &&
+      smallPrint(
+        "The cost is given for the weightiest complaints. It estimates what they take from the average rating, other topics being equal, and does not prove a cause.",
+      ),
   ];
 }
+
+const isOwn = (row) => Boolean(row.topic.addedWords);
+
+const countLink = (choice, subject, n) =>
+  html("span", { class: "count" }, n ? opening(choice, subject, count(n)) : "0");
 
 const effectOf = (row) => row.topic.negative?.effect;
 
@@ -47,7 +60,9 @@ const EFFECT_COLUMN = {
 };
 
 function topicName({ topic }) {
-  const added = topic.addedWords?.length > 0 && html("small", {}, "Added from the reviews: ", joined(topic.addedWords.map(named), ", "));
+  const added =
+    topic.addedWords?.length > 0 &&
+    html("small", {}, "Added from the reviews: ", joined(topic.addedWords.map(named), ", "));
   return [named(topic.name), added];
 }
 
@@ -58,7 +73,7 @@ function opinionsCell(choice, row, label, largest, isWhole) {
   const words = ((isWhole && row.topic[label]?.words) || []).slice(0, WORDS_PER_TOPIC);
   const wordLink = (word) => opening(choice, { query: withWord(query, word) }, named(word));
   return [
-    html("div", {}, opening(choice, { query, label }, count(reviews)), meter(reviews / largest, label)),
+    html("div", {}, countLink(choice, { query, label }, reviews), meter(reviews / largest, label)),
     html("small", {}, ratingsBeside(row[label])),
     words.length > 0 && html("small", { class: "words" }, joined(words.map(wordLink), ", ")),
   ];
@@ -66,5 +81,7 @@ function opinionsCell(choice, row, label, largest, isWhole) {
 
 // A query for a word in the same sentence as any of another query's alternatives.
 function withWord(query, word) {
-  return splitQuery(query).map((parts) => [...parts.map((part) => part.typed.trim()), word].join(" + ")).join(", ");
+  return splitQuery(query)
+    .map((parts) => [...parts.map((part) => part.typed.trim()), word].join(" + "))
+    .join(", ");
 }

@@ -21,8 +21,14 @@ function whereSection(view) {
       "By ",
       named(facts.groupTitle),
       wanted
-        ? [`, beside the rest of the ${count(where.n_groups)}. `, viewLink(choice, { values: valuesWith(choice, GROUP, []) }, "where", "Show them all")]
-        : [`: ${cut}${count(where.n_groups)} groups. `, html("span", { class: "on-screen" }, "Choose one for its own problems, strengths and trend.")],
+        ? [
+            `, beside the rest of the ${count(where.n_groups)}. `,
+            viewLink(choice, { values: valuesWith(choice, GROUP, []) }, "where", "Show them all"),
+          ]
+        : [
+            `: ${cut}${count(where.n_groups)} groups. `,
+            html("span", { class: "on-screen" }, "Choose one for its own problems, strengths and trend."),
+          ],
     ),
     findingsOf(view.table, PROBLEM).length > 0 && standOuts(choice, groups),
     groupTables(view, groups, ungrouped),
@@ -75,7 +81,8 @@ function groupTables(view, groups, ungrouped) {
     return tableOf(columns, [...sorted(groups), ...ungrouped], { ...header, rowOf });
   });
   const legend = [
-    problems.length > 0 && "Each cell is the share of the group's reviews that have the problem, above the share elsewhere. Darker is further above it; a framed cell is beyond chance.",
+    problems.length > 0 &&
+      "Each cell is the share of the group's reviews that have the problem, above the share elsewhere. Darker is further above it; a framed cell is beyond chance.",
     !across.isOpen && across.toggle && `These are the ${PROBLEMS_ACROSS} commonest of ${problems.length} problems.`,
     groups.some(isMinor) && `Groups of fewer than ${FEW_REVIEWS} reviews are grey, and come last.`,
   ];
@@ -97,5 +104,12 @@ function problemColumn(choice, problem, at) {
     const isShaded = reviews >= facts.fewestReviews && share > others_rate;
     return isShaded ? `--heat:${Math.min(1, (share / others_rate - 1) / (DARKEST_RATIO - 1))}` : null;
   };
-  return { key: `problem.${problem.name}`, title: problem.name, kind: "heat", cell, style, value: (group) => group.rates[at].rate };
+  return {
+    key: `problem.${problem.name}`,
+    title: problem.name,
+    kind: "heat",
+    cell,
+    style,
+    value: (group) => group.rates[at].rate,
+  };
 }
