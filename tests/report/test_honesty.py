@@ -75,7 +75,8 @@ def test_users_text_stays_text(open_report, demo, tmp_path):
 def test_ratings_are_plain_averages_and_an_estimate_is_called_one(open_report, chain):
     page = open_report(chain)
     topic = chain.summary["complaints"][0]
-    _, complaints, _, cost = page.table("#topics")[topic["topic"]]
+    rows = dict(zip(page.texts("#topics th > bdi"), page.table("#topics").values(), strict=True))
+    _, complaints, _, cost = rows[topic["topic"]]
     averages = f"rated {topic['mean_rating']:.1f}, the others {topic['others_rating']:.1f}"
     assert complaints.startswith(f"{topic['reviews']}{averages}")
     assert cost == f"−{-topic['effect_on_mean']:.3f}"

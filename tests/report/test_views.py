@@ -2,8 +2,10 @@
 
 import re
 
+import numpy as np
 import pytest
 
+from spsa.core.classes import CLASSES
 from spsa.results.findings import problem_named
 from tests.report.expected import assert_answer
 
@@ -63,6 +65,35 @@ def test_choosing_a_group_gives_its_own_list_beside_the_others(open_report, chai
     assert first.startswith(f"{stand_out['problem']}stands out{stand_out['rate']:.1%}")
     assert f"elsewhere {stand_out['others_rate']:.1%}" in first
     assert list(page.table("#groups")) == ["Hotel 3"]
+    others = ~chain.view(group="Hotel 3").chosen.reviews
+    votes = np.bincount(chain.index.reviews.labels[others])[:3]
+    shares = (f"{vote / votes.sum():.0%} {name}" for vote, name in zip(votes, CLASSES, strict=True))
+    assert page.texts(".elsewhere") == [
+        f"Elsewhere, in {others.sum():,} reviews: {', '.join(shares)}.",
+        f"Elsewhere: {np.nanmean(chain.ratings[others]):.2f}.",
+    ]
+
+
+@pytest.fixture(scope="module")
+def with_own_topics(analyze_chain):
+    unheard = {f"Unheard {letter}": [f"submarine{letter}"] for letter in "abcdefghij"}
+    return analyze_chain(topics={"Sleep": ["bed"], "People": ["staff"], **unheard})
+
+
+def test_the_users_own_topics_all_show_with_their_added_words(open_report, with_own_topics):
+    page = open_report(with_own_topics)
+    own = with_own_topics.summary["own_topics"]
+    assert any(topic["added_words"] for topic in own)
+    assert len(page.visible("#topics tbody tr")) == len(own) == 12
+    rows = page.each(
+        "#topics tbody tr",
+        "[...node.querySelectorAll('th bdi, .count')].map(one => one.textContent)",
+    )
+    assert {name: rest for name, *rest in rows} == {
+        topic["topic"]: topic["added_words"]
+        + [f"{topic[key]:,}" for key in ("mentions", "complaints", "praise")]
+        for topic in own
+    }
 
 
 def test_the_groups_come_worst_first_and_sort_by_any_heading(open_report, chain):

@@ -22,7 +22,8 @@ function viewOf(choice) {
   const amongGroups = wanted ? selectReviews(table, { ...choice, values: valuesWith(choice, GROUP, []) }) : chosen;
   const where = describeGroups(table, amongGroups, wanted);
   const ownGroup = wanted?.length === 1 ? where.groups.find((group) => group.name === wanted[0]) : null;
-  return { ...loaded, choice, chosen, split, where, ownGroup, figures: describeView(table, chosen, split) };
+  const elsewhere = wanted && describeRest(table, amongGroups, chosen);
+  return { ...loaded, choice, chosen, split, where, ownGroup, elsewhere, figures: describeView(table, chosen, split) };
 }
 
 function draw() {

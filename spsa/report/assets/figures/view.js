@@ -98,6 +98,15 @@ function describeGroups(table, chosen, wanted = []) {
   return { n_groups: filled.length, groups: listed.map(describe), ungrouped: describe(0) };
 }
 
+// The reviews of a wider selection that are not among the chosen ones.
+function describeRest(table, wider, chosen) {
+  const rest = new Tally();
+  for (let review = 0; review < table.size; review++) {
+    if (wider.reviews[review] && !chosen.reviews[review]) rest.add(table, review);
+  }
+  return rest.describe();
+}
+
 // Reviews by the nearest of the histogram's ratings.
 function ratingCounts(table, chosen) {
   const steps = facts.ratingSteps;

@@ -110,7 +110,8 @@ function placeAmong(rows, day) {
 
 function chartLegend(rows, ...keys) {
   const pooling =
-    rows.at(-1).periods > 1 && `As reviews are few, a point covers ${plural(rows.at(-1).periods, facts.period)}. `;
+    rows.at(-1).periods > 1 &&
+    `As reviews are few, a point covers ${plural(rows.at(-1).periods, facts.period)}, from the one named. `;
   return html(
     "p",
     { class: "legend" },

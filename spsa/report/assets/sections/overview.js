@@ -12,6 +12,7 @@ function overviewSection(view) {
       {},
       html("h2", {}, "How the reviews read"),
       overall.shares.negative ? overallShares(view) : note(whyWithheld(view)),
+      view.elsewhere?.shares.negative && sharesElsewhere(view.elsewhere),
       overall.reviews < FEW_IN_VIEW &&
         note(`With only ${plural(overall.reviews, "review")}, any figure here can be far off by chance.`),
     ),
@@ -34,12 +35,18 @@ function overallShares({ choice, figures: { overall } }) {
   ];
 }
 
-function whyWithheld({ table, figures: { overall } }) {
-  if (overall.reviews === table.size) return facts.withheld;
-  return `${count(overall.reviews - overall.shares.reviews)} of ${plural(overall.reviews, "review")} could not be read, so no shares are given.`;
+function sharesElsewhere({ reviews, shares }) {
+  const parts = CLASSES.map((name) => `${percent(shares[name].share)} ${name}`);
+  return html("p", { class: "elsewhere" }, `Elsewhere, in ${plural(reviews, "review")}: ${parts.join(", ")}.`);
 }
 
-function ratingFigures({ table, chosen, figures: { overall } }) {
+function whyWithheld({ table, figures: { overall } }) {
+  if (overall.reviews === table.size) return facts.withheld;
+  const unread = overall.reviews - overall.shares.reviews;
+  return `${count(unread)} of ${plural(overall.reviews, "review")} could not be read, so no shares are given.`;
+}
+
+function ratingFigures({ table, chosen, elsewhere, figures: { overall } }) {
   const counts = ratingCounts(table, chosen);
   const bars = counts.map((n, at) =>
     html(
@@ -60,6 +67,8 @@ function ratingFigures({ table, chosen, figures: { overall } }) {
   const unrated = overall.reviews - sum(counts);
   return [
     html("div", { class: "ratings" }, average, html("ol", { "aria-label": "Reviews by rating" }, bars)),
+    Number.isFinite(elsewhere?.mean_rating) &&
+      html("p", { class: "elsewhere" }, `Elsewhere: ${rating(elsewhere.mean_rating, 2)}.`),
     unrated && smallPrint(`Without a rating: ${plural(unrated, "review")}.`),
   ];
 }

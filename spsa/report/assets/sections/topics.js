@@ -38,7 +38,8 @@ function topicsSection(view) {
     sortableTable(choice, "topics", "topics", columns, rows, { first: complaints, atFirst }),
     effects.length > 0 &&
       smallPrint(
-        "The cost is given for the weightiest complaints. It estimates what they take from the average rating, other topics being equal, and does not prove a cause.",
+        "The cost is given for the weightiest complaints. It estimates what they take from the average rating,",
+        " other topics being equal, and does not prove a cause.",
       ),
   ];
 }
@@ -60,17 +61,25 @@ const EFFECT_COLUMN = {
 };
 
 function topicName({ topic }) {
-  const added =
-    topic.addedWords?.length > 0 &&
-    html("small", {}, "Added from the reviews: ", joined(topic.addedWords.map(named), ", "));
-  return [named(topic.name), added];
+  const wordList = (title, words) => words.length > 0 && html("small", {}, title, joined(words.map(named), ", "));
+  if (topic.addedWords) return [named(topic.name), wordList("Added from the reviews: ", topic.addedWords)];
+  const synonyms = splitQuery(topic.query).map(([{ typed }]) => typed.replaceAll('"', "").trim());
+  return [
+    named(topic.name),
+    wordList(
+      "Also ",
+      synonyms.filter((word) => word !== topic.name),
+    ),
+  ];
 }
 
 function opinionsCell(choice, row, label, largest, isWhole) {
   const { reviews } = row[label];
   const { query } = row.topic;
   // The words were found in all reviews, so a filtered view does without them.
-  const words = ((isWhole && row.topic[label]?.words) || []).slice(0, WORDS_PER_TOPIC);
+  const words = ((isWhole && row.topic[label]?.words) || [])
+    .filter((word) => withWord(query, word).length <= rules.longest)
+    .slice(0, WORDS_PER_TOPIC);
   const wordLink = (word) => opening(choice, { query: withWord(query, word) }, named(word));
   return [
     html("div", {}, countLink(choice, { query, label }, reviews), meter(reviews / largest, label)),

@@ -5,6 +5,9 @@
 const PROBLEMS_ACROSS = 7; // As many as fit on paper. Any more go in further tables.
 const STAND_OUTS_AT_FIRST = 5;
 const DARKEST_RATIO = 3; // A cell is darkest where its rate is this many times the others'.
+const CELL_LEGEND =
+  "A cell gives the share of the group's reviews that have the problem, and under it the share elsewhere." +
+  " The darker, the further it exceeds that; only a framed cell is beyond chance.";
 
 function whereSection(view) {
   const { choice, where } = view;
@@ -23,7 +26,11 @@ function whereSection(view) {
       wanted
         ? [
             `, beside the rest of the ${count(where.n_groups)}. `,
-            viewLink(choice, { values: valuesWith(choice, GROUP, []) }, "where", "Show them all"),
+            html(
+              "span",
+              { class: "on-screen" },
+              viewLink(choice, { values: valuesWith(choice, GROUP, []) }, "where", "Show them all"),
+            ),
           ]
         : [
             `: ${cut}${count(where.n_groups)} groups. `,
@@ -81,8 +88,7 @@ function groupTables(view, groups, ungrouped) {
     return tableOf(columns, [...sorted(groups), ...ungrouped], { ...header, rowOf });
   });
   const legend = [
-    problems.length > 0 &&
-      "Each cell is the share of the group's reviews that have the problem, above the share elsewhere. Darker is further above it; a framed cell is beyond chance.",
+    problems.length > 0 && CELL_LEGEND,
     !across.isOpen && across.toggle && `These are the ${PROBLEMS_ACROSS} commonest of ${problems.length} problems.`,
     groups.some(isMinor) && `Groups of fewer than ${FEW_REVIEWS} reviews are grey, and come last.`,
   ];
