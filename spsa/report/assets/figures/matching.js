@@ -4,8 +4,11 @@
 
 function findMatches(text, alternatives) {
   const none = new Int32Array(0);
+  // One pass over the tokens serves every phrase, of which a topic has many.
+  const firstWords = alternatives.flat().flatMap((phrase) => phrase.forms[0]);
+  const candidates = placesOf(text, firstWords);
   const found = alternatives.flatMap((phrases) => {
-    let starts = phrases.map((phrase) => findPhrase(text, phrase));
+    let starts = phrases.map((phrase) => findPhrase(text, phrase, candidates));
     if (phrases.length > 1) starts = inSharedSentences(text, starts);
     return starts.map((list, at) => ({
       starts: list,
@@ -29,24 +32,30 @@ function merged(first, second) {
   return { starts, lengths };
 }
 
-function findPhrase({ tokens, sentenceTokens, words, wordUses }, { forms }) {
-  if (forms.some((ids) => !ids.length)) return new Int32Array(0);
-  const [first, ...others] = forms.map((ids) => {
-    const marks = new Uint8Array(words.length);
-    for (const id of ids) marks[id] = 1;
-    return marks;
+// `candidates` are positions among which are all those of the phrase's first word.
+function findPhrase(text, { forms }, candidates) {
+  const { tokens, sentenceTokens } = text;
+  let starts = candidates;
+  forms.forEach((ids, step) => {
+    const marks = marksOf(text, ids);
+    starts = numbersWhere(starts, (start) => marks[tokens[start + step]]);
   });
-  let starts = placesOf(tokens, first, sum(forms[0].map((id) => wordUses[id])));
-  others.forEach((marks, at) => (starts = numbersWhere(starts, (start) => marks[tokens[start + at + 1]])));
-  if (!others.length) return starts;
+  if (forms.length === 1) return starts;
   const sentences = rowsHolding(sentenceTokens, starts);
-  return numbersWhere(starts, (start, at) => start + others.length < sentenceTokens[sentences[at] + 1]);
+  return numbersWhere(starts, (start, at) => start + forms.length <= sentenceTokens[sentences[at] + 1]);
 }
 
-// The positions of the `size` tokens whose word is marked.
-function placesOf(tokens, marks, size) {
-  const places = new Int32Array(size);
-  for (let at = 0, found = 0; found < size; at++) if (marks[tokens[at]]) places[found++] = at;
+function marksOf(text, wordIds) {
+  const marks = new Uint8Array(text.words.length);
+  for (const id of wordIds) marks[id] = 1;
+  return marks;
+}
+
+// The positions of these words' tokens.
+function placesOf(text, wordIds) {
+  const [tokens, marks] = [text.tokens, marksOf(text, wordIds)];
+  const places = new Int32Array(sum([...new Set(wordIds)].map((id) => text.wordUses[id])));
+  for (let at = 0, found = 0; found < places.length; at++) if (marks[tokens[at]]) places[found++] = at;
   return places;
 }
 

@@ -17,10 +17,8 @@ function findingsSection(shownView) {
 function findingsCard(view, key, title, label, largest, remark) {
   const { choice, chosen, figures } = view;
   const { item, toggle } = folding(choice, key, figures[key].length, FINDINGS_AT_FIRST, key);
-  const topics = new Map();
-  figures[key].forEach((finding, at) => topics.set(finding.topic, [...(topics.get(finding.topic) ?? []), at]));
   const entry = (at) => item(at, "li", "", () => findingItem(view, figures[key][at], label, largest));
-  const lists = [...topics].map(([topic, places]) =>
+  const lists = byTopic(figures[key]).map(({ topic, places }) =>
     item(places[0], "div", "", () => [html("h3", {}, named(topic ?? "In general")), html("ol", {}, places.map(entry))]),
   );
   const none = hasFilters(choice)
@@ -39,6 +37,17 @@ function findingsCard(view, key, title, label, largest, remark) {
     lists.length ? lists : !(remark && !hasFilters(choice)) && note(none),
     toggle,
   );
+}
+
+// A topic stands where its commonest finding ranks. Findings without a topic each keep their own rank.
+function byTopic(findings) {
+  const blocks = [];
+  findings.forEach(({ topic }, at) => {
+    const block = (topic ? blocks : blocks.slice(-1)).find((one) => one.topic === topic);
+    if (block) block.places.push(at);
+    else blocks.push({ topic, places: [at] });
+  });
+  return blocks;
 }
 
 function findingItem(view, finding, label, largest) {

@@ -1,6 +1,7 @@
 // The things that reviews talk of, with how many complain of each and how many praise it.
 
 const WORDS_PER_TOPIC = 3;
+const SYNONYMS_SHOWN = 4;
 
 function topicsSection(view) {
   const { choice, table, chosen } = view;
@@ -63,13 +64,12 @@ const EFFECT_COLUMN = {
 function topicName({ topic }) {
   const wordList = (title, words) => words.length > 0 && html("small", {}, title, joined(words.map(named), ", "));
   if (topic.addedWords) return [named(topic.name), wordList("Added from the reviews: ", topic.addedWords)];
-  const synonyms = splitQuery(topic.query).map(([{ typed }]) => typed.replaceAll('"', "").trim());
+  const synonyms = splitQuery(topic.query)
+    .map(([{ typed }]) => typed.replaceAll('"', "").trim())
+    .filter((word) => word !== topic.name);
   return [
     named(topic.name),
-    wordList(
-      "Also ",
-      synonyms.filter((word) => word !== topic.name),
-    ),
+    wordList("Also ", synonyms.slice(0, SYNONYMS_SHOWN).concat(synonyms[SYNONYMS_SHOWN] ? "…" : [])),
   ];
 }
 
