@@ -37,8 +37,9 @@ def rows_to_score(
             for piece in in_batches(batch.with_columns(file=pl.lit(partition.file))):
                 any_rows = True
                 yield piece
-            advance(partition.share_read - done)
-            done = partition.share_read
+            if partition.stream:
+                advance(partition.stream.share_read - done)
+                done = partition.stream.share_read
         advance(1 - done)
     if not any_rows:
         extras = dict.fromkeys(partitions[0].extras if partitions else (), pl.String)

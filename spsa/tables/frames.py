@@ -3,8 +3,8 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -24,18 +24,13 @@ MAX_PIPED_BYTES = 1 << 30
 PIECE_BYTES = 64 << 20
 
 
-class ParquetRows(NamedTuple):
-    name: str
-    path: Path
-    start: int
-    n_rows: int
-
-    def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        with _reading(self.name):
-            rows = _scan(self.path).slice(self.start, self.n_rows)
-            columns = _as_strings(rows.collect_schema())
-            frame = rows.select(columns[name] for name in names).collect()
-        return iter([with_row_numbers(frame, self.start + 1)])
+def _parquet_rows(
+    name: str, rows: pl.LazyFrame, start: int, names: Sequence[str]
+) -> Iterator[pl.DataFrame]:
+    with _reading(name):
+        columns = _as_strings(rows.collect_schema())
+        frame = rows.select(columns[wanted] for wanted in names).collect()
+    yield with_row_numbers(frame, start + 1)
 
 
 def open_parquet(source: Source) -> Table:
@@ -43,7 +38,7 @@ def open_parquet(source: Source) -> Table:
         if source.path is None or source.gzipped:
             content = source.whole(MAX_PIPED_BYTES, "piped or gzipped Parquet")
             return open_frame(pl.read_parquet(io.BytesIO(content)), source.name)
-        rows = _scan(source.path)
+        rows = pl.scan_parquet(source.path, glob=False, hive_partitioning=False)
         n_rows = rows.select(pl.len()).collect().item()
         # Columns that were added to an export later are filled only at one end.
         ends = [
@@ -53,7 +48,10 @@ def open_parquet(source: Source) -> Table:
         sample = pl.concat(ends).select(_as_strings(rows.collect_schema()).values()).collect()
     row_bytes = int(sample.estimated_size() / max(sample.height, 1)) + 32
     step = max(PIECE_BYTES // row_bytes, 1)
-    pieces = [ParquetRows(source.name, source.path, at, step) for at in range(0, n_rows, step)]
+    pieces = [
+        partial(_parquet_rows, source.name, rows.slice(at, step), at)
+        for at in range(0, n_rows, step)
+    ]
     return Table(source.name, sample, pieces)
 
 
@@ -99,10 +97,6 @@ def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
     ]
     names = unique_names(name for name, _ in found)
     return {name: column.alias(name) for name, (_, column) in zip(names, found, strict=True)}
-
-
-def _scan(path: Path) -> pl.LazyFrame:
-    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
 
 
 @contextmanager

@@ -3,10 +3,11 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -15,28 +16,16 @@ from spsa.core.errors import InputError
 from spsa.tables.grid import find_header, grid_table
 from spsa.tables.json_shapes import Keys, cells_of, find_keys, find_route, records_in, rows_of
 from spsa.tables.source import MAX_ROW_BYTES, Source
-from spsa.tables.table import ROW, Table, loaded_table
+from spsa.tables.table import ROW, Table, text_table
 
 MAX_OBJECT_BYTES = 256 << 20
 MAX_LOADED_LIST_BYTES = 8 << 20  # A longer list is streamed.
 
 # Some values, and the line of each if they stand one a line.
 Values = tuple[list[Any], Sequence[int] | None]
+Route = tuple[Keys, ...]
 _LENIENT = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _VALUE_START = re.compile(r"[^\s,\ufeff]")
-
-
-class Records(NamedTuple):
-    """The rows of a file that is streamed, by the route and the keys that its start showed."""
-
-    source: Source
-    one_a_line: bool
-    route: tuple[Keys, ...]
-    keys: dict[str, Keys]
-
-    def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        batches = _lines(self.source) if self.one_a_line else _document(self.source)
-        return _frames(batches, self.route, {name: self.keys[name] for name in names})
 
 
 def open_json(source: Source, text: str, whole: bool) -> Table:
@@ -44,7 +33,8 @@ def open_json(source: Source, text: str, whole: bool) -> Table:
     one_a_line = not re.search(r"^\[|[{\[,]\s*$", first_line) and (
         source.suffix in (".jsonl", ".ndjson") or others.lstrip().startswith("{")
     )
-    rest = filter(lambda batch: batch[0], _lines(source) if one_a_line else _document(source))
+    read = partial(_lines if one_a_line else _document, source)
+    rest = filter(lambda batch: batch[0], read())
     values, _ = first = next(rest, ([], None))
     if values and all(isinstance(value, list) for value in values):
         records = [dict(enumerate(row)) for rows, _ in chain([first], rest) for row in rows]
@@ -53,19 +43,23 @@ def open_json(source: Source, text: str, whole: bool) -> Table:
         return grid_table(source.name, grid, header) if header.names else Table(source.name)
     route = find_route(values)
     notes = [f"reviews are taken from {'.'.join(sum(route, ()))!r}"] if route else []
-    frame = pl.concat(_frames(chain([first], rest if whole else ()), route), how="diagonal")
-    if frame.width == 1:
-        return Table(source.name)
-    table = loaded_table(source.name, frame, notes)
     if whole:
-        return table
-    keys = find_keys(records_in(values, route))
-    return table._replace(pieces=[Records(source, one_a_line, route, keys)])
+        table = text_table(source, _frames(chain([first], rest), route), None, notes)
+    else:
+        keys = find_keys(records_in(values, route))
+        cells = partial(_streamed, read, route, keys)
+        table = text_table(source, _frames([first], route, keys), cells, notes)
+    return table if table.sample.width else Table(source.name)
 
 
-def _frames(
-    batches: Iterator[Values], route: tuple[Keys, ...], keys: Any = None
+def _streamed(
+    read: Callable[[], Iterator[Values]], route: Route, keys: dict[str, Keys], names: Sequence[str]
 ) -> Iterator[pl.DataFrame]:
+    """The rows of a file by the route and the keys that its start showed."""
+    return _frames(read(), route, {name: keys[name] for name in names})
+
+
+def _frames(batches: Iterable[Values], route: Route, keys: Any = None) -> Iterator[pl.DataFrame]:
     """The cells under `keys`, or else under every key of each batch."""
     row = 1
     for values, lines in batches:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import polars as pl
@@ -127,7 +127,10 @@ def _column(name: str, values: list[Any]) -> pl.Series:
 
 def _under(values: list[Any], path: Keys) -> list[Any]:
     for key in path:
-        values = [value.get(key) if type(value) is dict else None for value in values]
+        try:
+            values = list(map(dict.get, values, repeat(key)))
+        except TypeError:  # Not all are objects.
+            values = [value.get(key) if type(value) is dict else None for value in values]
     return values
 
 

@@ -86,7 +86,7 @@ def _next_row(lines: list[str], at: int, separator: str, width: int) -> tuple[An
         with suppress(csv.Error):
             cells = next(reader)
             spanned = lines[at : at + reader.line_num]
-            if len(spanned) > 1 and _are_rows(spanned, separator, width):
+            if len(spanned) > 1 and are_rows(spanned, separator, width):
                 return None, 0
             if len(cells) == width or escape or '\\"' not in lines[at]:
                 return cells, reader.line_num
@@ -98,7 +98,7 @@ def _reader(lines: list[str], at: int, separator: str, **dialect: Any) -> Any:
     return csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
 
 
-def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+def are_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of a quoted cell each have all the columns, with numbers in the same."""
     rows = [_rejoined(line.strip().split(separator), separator, width) for line in lines]
     shapes = {tuple(bool(re.fullmatch(NUMERIC_CELL, cell)) for cell in row) for row in rows}

@@ -15,7 +15,7 @@ from spsa.tables.dates import without_times
 from spsa.tables.formats import open_tables
 from spsa.tables.options import ALL_ROLES, ReadOptions
 from spsa.tables.parts import PART, is_listed, joined, says_nothing
-from spsa.tables.source import DAMAGE
+from spsa.tables.source import DAMAGE, Source
 from spsa.tables.table import EMPTY, PROBLEM, REMARK, ROW, SAMPLE_ROWS, Cells, Table
 
 NO_TEXT = "no text"
@@ -39,6 +39,7 @@ class Partition:
     extras: dict[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     categories: Sequence[str] = ()  # Unused columns that would make good filters.
+    stream: Source | None = None
     conventions: Conventions = field(default_factory=Conventions)
     encoding_given: bool = False
     has_fillers: bool = True  # False for labelled sentences and words, which are taken as they are.
@@ -47,12 +48,6 @@ class Partition:
         """Every row: `row`, `text` and its parts, the other chosen columns, `skipped` (the reason,
         or null) and `remark` (how a badly written row was read, or null)."""
         return map(self.conventions.apply, self.unparsed_batches())
-
-    @property
-    def share_read(self) -> float:
-        """How far `batches` has come through a text file, from 0 to 1."""
-        source = getattr(self.cells, "source", None)
-        return source.share_read if source else 0.0
 
     @property
     def kept(self) -> dict[str, str]:
@@ -72,7 +67,7 @@ class Partition:
 
     def unparsed_batches(self) -> Iterator[pl.DataFrame]:
         """As `batches`, with ratings and dates still as they were written."""
-        return map(self._tidy, self.cells.batches(self._needed()))
+        return map(self._tidy, self.cells(self._needed()))
 
     def count_values(self) -> FileValues:
         return count_values(self.file, self.columns, self.unparsed_batches())
@@ -126,7 +121,9 @@ class Partition:
 
     def _without_damage(self, batch: pl.DataFrame) -> pl.DataFrame:
         cells = pl.col(self._needed())
-        damaged = batch.select(pl.any_horizontal(cells.str.contains(DAMAGE))).to_series()
+        damaged = batch.select(
+            pl.any_horizontal(cells.str.contains(DAMAGE, literal=True))
+        ).to_series()
         if not damaged.any():
             return batch
         if not self.encoding_given:
@@ -174,31 +171,30 @@ def find_partitions(
             first = examples.setdefault(header, table)
             if first is not table and first.sample.height < 5 * SAMPLE_ROWS:
                 examples[header] = first._replace(sample=first.sample.vstack(table.sample))
-            opened.append((header, table.name, table.pieces, table.notes))
-    chosen = {}
-    for header, table in examples.items():
-        chooser = Chooser(table)
-        extras = {KEPT + str(name): chooser.find(name) for name in keep}
-        columns = chooser.choose(choices, roles)
-        extras |= chooser.identity() if whole or "rating" in roles else {}
-        categories = chooser.categories() if whole and "group" in roles else []
-        chosen[header] = columns, extras, chooser.notes, categories
-    found, given = [], choices.encoding is not None
-    for header, name, pieces, notes in opened:
-        columns, extras, more_notes, categories = chosen[header]
-        found += [
-            Partition(
-                name,
-                piece,
-                columns,
-                extras,
-                [*notes, *more_notes],
-                categories,
-                encoding_given=given,
-            )
-            for piece in pieces
-        ]
+            opened.append((header, table._replace(sample=pl.DataFrame())))
+    chosen = {h: _choose(table, choices, roles, keep, whole) for h, table in examples.items()}
+    found = []
+    for header, (name, _, pieces, notes, stream) in opened:
+        alike = replace(chosen[header], file=name, stream=stream)
+        found += [replace(alike, cells=piece, notes=[*notes, *alike.notes]) for piece in pieces]
     return found
+
+
+def _choose(
+    table: Table, choices: ReadOptions, roles: Sequence[str], keep: Sequence[str], whole: bool
+) -> Partition:
+    chooser = Chooser(table)
+    extras = {KEPT + str(name): chooser.find(name) for name in keep}
+    columns = chooser.choose(choices, roles)
+    return Partition(
+        table.name,
+        table.pieces[0],
+        columns,
+        extras | (chooser.identity() if whole or "rating" in roles else {}),
+        chooser.notes,
+        chooser.categories() if whole and "group" in roles else [],
+        encoding_given=choices.encoding is not None,
+    )
 
 
 def partitions(

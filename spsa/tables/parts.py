@@ -1,5 +1,6 @@
 """A review's text from its parts: the cells of its title, text, liked and disliked columns."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -25,21 +26,17 @@ def says_nothing(cells: pl.Series, is_title: bool) -> pl.Series:
 
 def is_listed(cells: pl.Series, keys: tuple[str, ...], more: tuple[str, ...] = ()) -> pl.Series:
     """Whether each cell, but for its case and punctuation, is in one of these [exports] lists."""
-    entries = _entries(keys, more)
-    longest = max(entries.str.len_chars()) + 4
-    short = cells.filter(cells.str.len_chars() <= longest)
-    return cells.is_in(short.filter(_bare(short).is_in(entries.implode())).implode())
+    return cells.str.contains(_pattern(keys, more))
 
 
 @cache
-def _entries(keys: tuple[str, ...], more: tuple[str, ...]) -> pl.Series:
-    return _bare(
-        pl.Series([*more, *(w for key in keys for w in words_of_all_packs("exports", key))])
-    )
-
-
-def _bare(texts: pl.Series) -> pl.Series:
-    return texts.str.to_lowercase().str.strip_chars(_MARKS).str.replace_all("’", "'", literal=True)
+def _pattern(keys: tuple[str, ...], more: tuple[str, ...]) -> str:
+    """Anchored, so that the search leaves almost every review after a letter or two."""
+    entries = [*more, *(word for key in keys for word in words_of_all_packs("exports", key))]
+    bare = sorted({entry.lower().strip(_MARKS) for entry in entries})
+    choice = re.sub("['’]", "['’]", "|".join(map(pl.escape_regex, bare)))
+    marks = f"[{pl.escape_regex(_MARKS)}]*"
+    return f"(?i)^{marks}(?:{choice}){marks}$"
 
 
 def joined(columns: Sequence[str]) -> pl.Expr:

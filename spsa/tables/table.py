@@ -1,10 +1,13 @@
 """What every format is read into: named columns of strings, with the user's row numbers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import polars as pl
+
+from spsa.tables.source import Source
 
 # Columns that a batch may have besides the user's. No real header starts with a NUL.
 ROW = "\0row"
@@ -18,12 +21,9 @@ BATCH_BYTES = 3 << 20
 SAMPLE_ROWS = 1_000
 _RUN_ROWS = 50  # A sample takes runs of rows, to show what stays the same from row to row.
 
-
-class Cells(Protocol):
-    """The rows of a file, or of a part of one."""
-
-    def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        """`ROW` and at least the columns `names`, as strings, in the file's order."""
+# Reads a file, or a part of one: `ROW` and at least the named columns, as strings, in order.
+# It is a partial of a plain function, so that it can be sent to another process.
+Cells = Callable[[Sequence[str]], Iterator[pl.DataFrame]]
 
 
 class Table(NamedTuple):
@@ -33,20 +33,27 @@ class Table(NamedTuple):
     sample: pl.DataFrame = pl.DataFrame()
     pieces: Sequence[Cells] = ()
     notes: Sequence[str] = ()
-
-
-class LoadedCells(NamedTuple):
-    """Rows that are already in memory."""
-
-    frame: pl.DataFrame
-
-    def batches(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        return iter([self.frame])
+    stream: Source | None = None  # The text file, if its one piece reads it block by block.
 
 
 def loaded_table(name: str, frame: pl.DataFrame, notes: Sequence[str] = ()) -> Table:
     frame = frame if ROW in frame.columns else with_row_numbers(frame, 1)
-    return Table(name, sample_of(frame), [LoadedCells(frame)], notes)
+    return Table(name, sample_of(frame), [partial(_loaded, frame)], notes)
+
+
+def _loaded(frame: pl.DataFrame, names: Sequence[str]) -> Iterator[pl.DataFrame]:
+    yield frame
+
+
+def text_table(
+    source: Source, batches: Iterator[pl.DataFrame], streamed: Cells | None, notes: Sequence[str]
+) -> Table:
+    """All the batches loaded, or only the first as a sample if the rows are to be `streamed`."""
+    if streamed is None:
+        return loaded_table(source.name, pl.concat(batches, how="diagonal"), notes)
+    first = next(batches)
+    sample = sample_of(first if first.height else next(filter(len, batches), first))
+    return Table(source.name, sample, [streamed], notes, source)
 
 
 def sample_of(frame: pl.DataFrame) -> pl.DataFrame:
