@@ -1,9 +1,8 @@
 """Scoring a stream of batches in order, in memory that does not grow with the input."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -102,50 +101,35 @@ def map_ahead(
         pool.shutdown(cancel_futures=True)
 
 
-@dataclass
 class Tally:
     """Counts of the scored rows, for the closing message."""
 
-    n_rows: int = 0
-    n_with_evidence: int = 0
-    n_unread: int = 0
-    first_unread: str = ""
-    n_mended: int = 0
-    first_mended: str = ""
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.firsts: dict[str, str] = {}  # The first row with a "remark", and the first "skipped".
 
     def add(self, scored: pl.DataFrame) -> pl.DataFrame:
-        self.n_rows += scored.height
-        self.n_with_evidence += int(scored["evidence"].sum())
-        if scored["skipped"].null_count() < scored.height:
-            unread = scored.filter(~pl.col("skipped").is_in([EMPTY_ROW, NO_TEXT]))
-            if unread.height and not self.n_unread:
-                self.first_unread = "{}, row {}: {}".format(
-                    *unread["file", "row", "skipped"].row(0)
-                )
-            self.n_unread += unread.height
-        mended = scored["file", "row", "remark"].drop_nulls()
-        for file, row, remark in mended.head(1).rows():
-            self.first_mended = self.first_mended or f"{file}, row {row}: {remark}"
-            self.n_mended += mended.height
+        self.counts.update(rows=scored.height, no_evidence=int((~scored["evidence"]).sum()))
+        for fault in ("remark", "skipped"):
+            rows = scored["file", "row", fault].filter(~pl.col(fault).is_in([EMPTY_ROW, NO_TEXT]))
+            if rows.height:
+                self.counts[fault] += rows.height
+                self.firsts.setdefault(fault, "{}, row {}: {}".format(*rows.row(0)))
         return scored
 
     def absorb(self, later: "Tally") -> None:
-        self.n_rows += later.n_rows
-        self.n_with_evidence += later.n_with_evidence
-        self.n_unread += later.n_unread
-        self.n_mended += later.n_mended
-        self.first_mended = self.first_mended or later.first_mended
-        self.first_unread = self.first_unread or later.first_unread
+        self.counts += later.counts
+        self.firsts = later.firsts | self.firsts
 
     def describe(self) -> str:
-        message = f"Scored {counted(self.n_rows, 'row')}"
-        if without := self.n_rows - self.n_with_evidence:
-            message += f"; {without:,} gave no evidence"
-        if self.n_mended:
-            message += f".\n{counted(self.n_mended, 'row')} mended, first {self.first_mended}"
-        if self.n_unread:
+        message = f"Scored {counted(self.counts['rows'], 'row')}"
+        if n_rows := self.counts["no_evidence"]:
+            message += f"; {n_rows:,} gave no evidence"
+        if n_rows := self.counts["remark"]:
+            message += f".\n{counted(n_rows, 'row')} mended, first {self.firsts['remark']}"
+        if n_rows := self.counts["skipped"]:
             return (
-                f"{message}.\nWarning: {counted(self.n_unread, 'row')} could not be read and got no"
-                f" evidence. The first is {self.first_unread}"
+                f"{message}.\nWarning: {counted(n_rows, 'row')} could not be read and got no"
+                f" evidence. The first is {self.firsts['skipped']}"
             )
         return f"{message}."

@@ -47,7 +47,7 @@ class Conventions(NamedTuple):
 
     file_scale: Scale | None = None
     scale: Scale | None = None
-    date_order: str = "dmy"
+    date_order: str = ""  # Blank until the file is settled; till then its cells stay as written.
 
     def apply(self, batch: pl.DataFrame) -> pl.DataFrame:
         """Turn the written ratings and dates of a batch into values, each distinct one once."""
@@ -55,11 +55,11 @@ class Conventions(NamedTuple):
             ("rating", self.rating, pl.Float64),
             ("date", self.day, pl.Date),
         ):
-            if role in batch.columns:
+            if role in batch.columns and self.date_order:
                 cells = batch[role].unique()
                 values = pl.Series([parse(cell) for cell in cells], dtype=dtype)
-                parsed = pl.col(role).replace_strict(cells, values, return_dtype=dtype)
-                batch = batch.with_columns(parsed.cast(dtype))
+                parsed = batch[role].replace_strict(cells, values, return_dtype=dtype)
+                batch = batch.with_columns(parsed.cast(dtype))  # Polars skips an empty batch.
         return batch
 
     def rating(self, cell: str) -> float | None:

@@ -31,7 +31,7 @@ def _lines(source: Source, names: Sequence[str]) -> Iterator[pl.DataFrame]:
     row = 1
     for block in source.blocks():
         lines = pl.Series("text", [block[:-1]]).cast(pl.String).str.split("\n").explode()
-        empty = ~lines.str.contains(r"\S").alias(EMPTY)
+        empty = (lines.str.strip_chars_start() == "").alias(EMPTY)
         yield with_row_numbers(pl.DataFrame([lines, empty]), row)
         row += len(lines)
 
@@ -77,8 +77,8 @@ def _read_regular(
         # Two stray quotes make one cell of the rows between them.
         cut = re.escape(separator)
         swallowed = pl.all().str.contains(rf"\n(.*{cut})?{NUMERIC_CELL}({cut}[^\s\d]|\n)")
-        spanning = frame if len(row_ends) < len(line_ends) else frame.clear()
-        suspects = spanning.select(pl.any_horizontal(swallowed).arg_true()).to_series()
+        tall = np.flatnonzero(np.diff(np.searchsorted(line_ends, row_ends), prepend=-1) > 1)
+        suspects = tall[frame[tall].select(pl.any_horizontal(swallowed).arg_true()).to_series()]
         spans = (block[row_ends[i - 1] + 1 if i else 0 : row_ends[i]] for i in suspects)
         merged = any(are_rows(span.decode().split("\n"), separator, width) for span in spans)
         if not merged and not any(fault.any() for fault in faults):

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -25,9 +26,10 @@ PIECE_BYTES = 64 << 20
 
 
 def _parquet_rows(
-    name: str, rows: pl.LazyFrame, start: int, names: Sequence[str]
+    name: str, path: Path, start: int, n_rows: int, names: Sequence[str]
 ) -> Iterator[pl.DataFrame]:
     with _reading(name):
+        rows = _scan(path).slice(start, n_rows)
         columns = _as_strings(rows.collect_schema())
         frame = rows.select(columns[wanted] for wanted in names).collect()
     yield with_row_numbers(frame, start + 1)
@@ -38,7 +40,7 @@ def open_parquet(source: Source) -> Table:
         if source.path is None or source.gzipped:
             content = source.whole(MAX_PIPED_BYTES, "piped or gzipped Parquet")
             return open_frame(pl.read_parquet(io.BytesIO(content)), source.name)
-        rows = pl.scan_parquet(source.path, glob=False, hive_partitioning=False)
+        rows = _scan(source.path)
         n_rows = rows.select(pl.len()).collect().item()
         # Columns that were added to an export later are filled only at one end.
         ends = [
@@ -49,8 +51,7 @@ def open_parquet(source: Source) -> Table:
     row_bytes = int(sample.estimated_size() / max(sample.height, 1)) + 32
     step = max(PIECE_BYTES // row_bytes, 1)
     pieces = [
-        partial(_parquet_rows, source.name, rows.slice(at, step), at)
-        for at in range(0, n_rows, step)
+        partial(_parquet_rows, source.name, source.path, at, step) for at in range(0, n_rows, step)
     ]
     return Table(source.name, sample, pieces)
 
@@ -97,6 +98,10 @@ def _as_strings(schema: pl.Schema) -> dict[str, pl.Expr]:
     ]
     names = unique_names(name for name, _ in found)
     return {name: column.alias(name) for name, (_, column) in zip(names, found, strict=True)}
+
+
+def _scan(path: Path) -> pl.LazyFrame:
+    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Reading sentences with their labels, also from a sheet that has been only partly filled in."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,16 +46,12 @@ class LabelTable:
         )
 
 
-def read_labels(source: Any, choices: ReadOptions | None = None) -> LabelTable:
-    """Read a path, a folder or a data frame. `choices` may name the text, sheet and encoding."""
-    with nullcontext() if choices else without_flags("'text' and 'label'"):
-        return _read_all(source, choices or ReadOptions())
-
-
-def _read_all(source: Any, choices: ReadOptions) -> LabelTable:
-    tables = list(open_tables(source, choices, whole=True, lines_allowed=False))
+@without_flags("'text' and 'label'")
+def read_labels(source: Any) -> LabelTable:
+    """Read a path, a folder or a data frame."""
+    tables = list(open_tables(source, ReadOptions(), whole=True, lines_allowed=False))
     name = tables[0].name if len(tables) == 1 else counted(len(tables), "file")
-    read = [_read(table, choices) for table in tables if table.sample.height]
+    read = [_read(table) for table in tables if table.sample.height]
     if not read:
         raise InputError(f"There are no rows in {name}.")
     rows = pl.concat([frame for frame, _ in read], how="diagonal")
@@ -86,7 +81,7 @@ def _read_all(source: Any, choices: ReadOptions) -> LabelTable:
     )
 
 
-def _read(table: Table, choices: ReadOptions) -> tuple[pl.DataFrame, tuple[str, str]]:
+def _read(table: Table) -> tuple[pl.DataFrame, tuple[str, str]]:
     chooser = Chooser(table)
     by_name = {names.letters_of(name): name for name in table.sample.columns}
     label = chooser.named("label") or chooser.by_content(
@@ -104,8 +99,8 @@ def _read(table: Table, choices: ReadOptions) -> tuple[pl.DataFrame, tuple[str, 
     found = {"label": label, "review_id": review_id, "picked": by_name.get("picked")}
     extras = {alias: name for alias, name in found.items() if name}
     chooser.take(*extras.values())
-    text = tuple(map(chooser.find, choices.text_columns)) or chooser.text()
-    rows = plain_rows(table, text, extras, choices).filter(pl.col("label") != label)
+    text = chooser.text()
+    rows = plain_rows(table, text, extras).filter(pl.col("label") != label)
     rows = rows.with_columns(code=_codes(rows, table.name))
     labelled = pl.col("code").is_not_null() & (pl.col("text") == "")
     for row, why in rows.filter((pl.col("skipped") != NO_TEXT) | labelled)["row", "skipped"].rows():

@@ -20,6 +20,7 @@ FORMATS = ("csv", "tsv", "jsonl", "parquet")
 # A spreadsheet runs a cell that starts like this. An apostrophe in front keeps it text; one is also
 # added before apostrophes that are already there, so that the guard can be undone exactly.
 _FORMULA = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
+_TEXT_TYPES = (pl.String, pl.Categorical, pl.Enum)
 
 
 def guard_formulas(texts: pl.Expr) -> pl.Expr:
@@ -30,27 +31,14 @@ def unguard_formulas(texts: pl.Expr) -> pl.Expr:
     return pl.when(texts.str.contains(f"^'{_FORMULA}")).then(texts.str.slice(1)).otherwise(texts)
 
 
-def write_csv(
-    frame: pl.DataFrame,
-    file: IO[bytes],
-    *,
-    separator: str = ",",
-    header: bool = True,
-    bom: bool = True,
-) -> None:
-    """CSV that is safe in a spreadsheet. Without the byte-order mark Excel garbles accents."""
-    names = pl.DataFrame({"name": frame.columns}).select(guard_formulas(pl.col("name")))
+def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
+    """The frame with its names and texts safe in a spreadsheet."""
+    names = pl.select(guard_formulas(pl.lit(pl.Series(frame.columns, dtype=pl.String)))).to_series()
     columns = [
-        (
-            guard_formulas(pl.nth(index).cast(pl.String))
-            if dtype in (pl.String, pl.Categorical, pl.Enum)
-            else pl.nth(index)
-        ).alias(name)
-        for index, (name, dtype) in enumerate(zip(names.to_series(), frame.dtypes, strict=True))
+        guard_formulas(pl.nth(index).cast(pl.String)) if dtype in _TEXT_TYPES else pl.nth(index)
+        for index, dtype in enumerate(frame.dtypes)
     ]
-    frame.select(columns).write_csv(
-        file, separator=separator, include_header=header, include_bom=bom and header
-    )
+    return frame.select(map(pl.Expr.alias, columns, names))
 
 
 def output_format(path: str | os.PathLike[str] | None, given: str | None = None) -> str:
@@ -87,19 +75,20 @@ def write_batches(
             file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
         for index, frame in enumerate(frames):
             if isinstance(frame, pl.DataFrame):
-                frame = encode(frame, format, header=index == 0, bom=path is not None)
+                frame = encode(frame, format, header=index == 0, bom=index == 0 and bool(path))
             file.write(frame)
         file.flush()
 
 
 def encode(frame: pl.DataFrame, format: str, header: bool = False, bom: bool = False) -> bytes:
-    """Rows in one of the text formats."""
+    """Rows in one of the text formats. Without the byte-order mark Excel garbles accents."""
     # Given the file, polars would write past Python, and hide a full disk or a closed pipe.
     text = io.BytesIO()
     if format == "jsonl":
         frame.write_ndjson(text)
     else:
-        write_csv(frame, text, separator="\t" if format == "tsv" else ",", header=header, bom=bom)
+        separator = "\t" if format == "tsv" else ","
+        _guarded(frame).write_csv(text, separator=separator, include_header=header, include_bom=bom)
     return text.getvalue()
 
 

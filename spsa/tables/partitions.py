@@ -47,7 +47,7 @@ class Partition:
     def batches(self) -> Iterator[pl.DataFrame]:
         """Every row: `row`, `text` and its parts, the other chosen columns, `skipped` (the reason,
         or null) and `remark` (how a badly written row was read, or null)."""
-        return map(self.conventions.apply, self.unparsed_batches())
+        return map(self._tidy, self.cells(self._needed()))
 
     @property
     def kept(self) -> dict[str, str]:
@@ -59,18 +59,11 @@ class Partition:
         return aliases
 
     def read(self) -> pl.DataFrame:
-        return self.conventions.apply(self.read_unparsed())
-
-    def read_unparsed(self) -> pl.DataFrame:
         nothing = pl.DataFrame(schema={ROW: pl.Int64} | dict.fromkeys(self._needed(), pl.String))
-        return pl.concat(list(self.unparsed_batches()) or [self._tidy(nothing)])
-
-    def unparsed_batches(self) -> Iterator[pl.DataFrame]:
-        """As `batches`, with ratings and dates still as they were written."""
-        return map(self._tidy, self.cells(self._needed()))
+        return pl.concat(list(self.batches()) or [self._tidy(nothing)])
 
     def count_values(self) -> FileValues:
-        return count_values(self.file, self.columns, self.unparsed_batches())
+        return count_values(self.file, self.columns, self.batches())
 
     def _needed(self) -> list[str]:
         chosen = [*self.columns.text, *self.columns[1:], *self.extras.values()]
@@ -117,7 +110,7 @@ class Partition:
                     f"{self.file}, row {row}: the text has {len(text):,} characters;"
                     f" the limit is {MAX_TEXT_CHARACTERS:,}."
                 )
-        return tidy
+        return self.conventions.apply(tidy)
 
     def _without_damage(self, batch: pl.DataFrame) -> pl.DataFrame:
         cells = pl.col(self._needed())
@@ -144,15 +137,10 @@ def with_text(rows: pl.DataFrame, parts: Sequence[str]) -> pl.DataFrame:
     return rows.with_columns(text=text).with_columns(skipped=pl.coalesce("skipped", blank))
 
 
-def plain_rows(
-    table: Table, text: tuple[str, ...], extras: dict[str, str], choices: ReadOptions
-) -> pl.DataFrame:
+def plain_rows(table: Table, text: tuple[str, ...], extras: dict[str, str]) -> pl.DataFrame:
     """The rows of a table of labels or words, without the empty ones."""
-    given = choices.encoding is not None
     read = [
-        Partition(
-            table.name, piece, Columns(text), extras, encoding_given=given, has_fillers=False
-        ).read()
+        Partition(table.name, piece, Columns(text), extras, has_fillers=False).read()
         for piece in table.pieces
     ]
     return pl.concat(read).filter(pl.col("skipped").ne_missing(EMPTY_ROW))

@@ -161,7 +161,7 @@ def read_reviews(
     """
     choices = choices or ReadOptions()
     found = find_partitions(sources, choices, roles, keep, whole=True)
-    unparsed = [partition.read_unparsed() for partition in found]
+    unparsed = [partition.read() for partition in found]
     pairs = list(zip(found, unparsed, strict=True))
     found, notes = settled(found, [count_values(p.file, p.columns, [u]) for p, u in pairs], choices)
     if not any(frame.height for frame in unparsed):

@@ -54,5 +54,5 @@ def _read(table: Table) -> list[tuple[Any, ...]]:
         raise InputError(
             f"{table.name} needs the columns 'word' and 'score', but has {listed(columns)}."
         )
-    rows = plain_rows(table, (word,), {"cell": score}, ReadOptions())
+    rows = plain_rows(table, (word,), {"cell": score})
     return rows.select("row", unguard_formulas(pl.col("text")), "skipped", "cell").rows()

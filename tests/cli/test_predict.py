@@ -60,6 +60,15 @@ def test_a_row_out_for_each_row_in(model, name, reader):
     assert "Scored 5 rows; 2 gave no evidence." in result.stderr
 
 
+def test_mended_and_unread_rows_are_counted_over_all_files(tmp_path):
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text("text,stars\nGood,1\nNice, but cold,2\nNice,but 2,3\n")
+    message = predict("a.csv b.csv --keep stars --keep STARS --out o.csv").stderr
+    assert "2 rows mended, first a.csv, row 3" in message
+    assert "2 rows could not be read and got no evidence. The first is a.csv, row 4" in message
+    assert pl.read_csv("o.csv").columns[:4] == ["file", "row", "stars", "text"]
+
+
 @pytest.mark.parametrize(
     "content",
     [

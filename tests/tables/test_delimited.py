@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spsa.core.errors import InputError
-from spsa.tables import source
+from spsa.tables import delimited, source
 from spsa.tables.reviews import read_reviews
 
 TEXTS = ["The café wasn’t clean; sorry, no.", 'A "fine" stay.\nThin walls.', "Parking was 12 €"]
@@ -156,6 +156,12 @@ def test_repeated_headers_and_totals_are_not_reviews(read):
 def test_stray_quotes_swallow_no_rows(read, line, text):
     found = read(f'text,rating\n{line}\nNext,5\n"Yes, fine",4\nA 7" one,3\n')
     assert found.texts == [text, "Next", "Yes, fine", 'A 7" one']
+
+
+def test_a_sound_cell_with_a_number_on_its_own_line_needs_no_mending(read):
+    with mock.patch.object(delimited, "read_irregular", side_effect=AssertionError):
+        found = read('text,rating\n"My score:\n4\nGood, mostly",4\nBad,1\n')
+    assert found.texts == ["My score:\n4\nGood, mostly", "Bad"]
 
 
 def test_a_quote_that_cannot_be_repaired_names_its_row(read):

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spsa.core.errors import InputError
-from spsa.tables.output import guard_formulas, unguard_formulas, write_batches, write_csv
+from spsa.tables.output import encode, guard_formulas, unguard_formulas, write_batches
 
 FRAME = pl.DataFrame({"text": ["é, </script>", "two\nlines"], "score": [-1.5, 2.0]})
 
@@ -20,10 +20,10 @@ FRAME = pl.DataFrame({"text": ["é, </script>", "two\nlines"], "score": [-1.5, 2
 @pytest.mark.parametrize("dtype", [pl.String, pl.Categorical])
 def test_formulas_stay_text_and_numbers_stay_numbers(dtype):
     texts = ["=1+1", "+44 20", "- no soap", "@ten", " =A1", "\t1"]
-    file = io.BytesIO()
-    write_csv(pl.DataFrame({"=name": pl.Series(texts, dtype=dtype), "score": -1.5}), file)
-    assert file.getvalue().startswith(b"\xef\xbb\xbf")
-    rows = list(csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig"))))
+    frame = pl.DataFrame({"=name": pl.Series(texts, dtype=dtype), "score": -1.5})
+    written = encode(frame, "csv", header=True, bom=True)
+    assert written.startswith(b"\xef\xbb\xbf")
+    rows = list(csv.reader(io.StringIO(written.decode("utf-8-sig"))))
     assert rows == [["'=name", "score"], *([f"'{text}", "-1.5"] for text in texts)]
 
 
