@@ -40,6 +40,14 @@ def random_cases(count):
     return settings(max_examples=count, phases=[Phase.explicit, Phase.generate])
 
 
+def assert_view(page, analysis, view, subject):
+    page.visit(**view, **subject, **{"all.columns": "1"})
+    assert_overview(page, analysis, view)
+    if analysis.view(**view).chosen.reviews.any():
+        assert_topics(page, analysis, view)
+        assert_answer(page, analysis, **view, **subject)
+
+
 def test_the_export_has_all_that_the_page_can_show(chain):
     summary = chain.summary
     assert {change["direction"] for change in summary["changes"]} == {"rising", "falling"}
@@ -58,11 +66,7 @@ def test_random_views(open_report, chain):
     @example({"filters": {}, "split": "2024-10-01"}, {"query": "noisy"})
     @given(views(chain), subjects(chain))
     def agree(view, subject):
-        page.visit(**view, **subject, **{"all.columns": "1"})
-        assert_overview(page, chain, view)
-        if chain.view(**view).chosen.reviews.any():
-            assert_topics(page, chain, view)
-            assert_answer(page, chain, **view, **subject)
+        assert_view(page, chain, view, subject)
 
     agree()
 
@@ -102,11 +106,7 @@ def test_with_a_sample_of_the_text_all_but_search_stays_exact(open_report, squee
     @random_cases(5)
     @given(views(squeezed), st.sampled_from([*exact, {"query": topic["query"]}]))
     def agree(view, subject):
-        page.visit(**view, **subject, **{"all.columns": "1"})
-        assert_overview(page, squeezed, view)
-        if squeezed.view(**view).chosen.reviews.any():
-            assert_topics(page, squeezed, view)
-            assert_answer(page, squeezed, **view, **subject)
+        assert_view(page, squeezed, view, subject)
 
     agree()
     page.visit(problem=problem["name"])

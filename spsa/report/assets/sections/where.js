@@ -5,6 +5,7 @@
 const PROBLEMS_ACROSS = 7; // As many as fit on paper. Any more go in further tables.
 const STAND_OUTS_AT_FIRST = 5;
 const DARKEST_RATIO = 3; // A cell is darkest where its rate is this many times the others'.
+const CHANCE_SHADE = 0.5; // A cell that could be chance gets this part of its shade.
 const CELL_LEGEND =
   "A cell gives the share of the group's reviews that have the problem, and under it the share elsewhere." +
   " The darker, the further it exceeds that; only a framed cell is beyond chance.";
@@ -106,9 +107,10 @@ function problemColumn(choice, problem, at) {
     return fill(link, { title, class: stands_out && "stands-out" }, []);
   };
   const style = (group) => {
-    const { reviews, rate: share, others_rate } = group.rates[at];
-    const isShaded = reviews >= facts.fewestReviews && share > others_rate;
-    return isShaded ? `--heat:${Math.min(1, (share / others_rate - 1) / (DARKEST_RATIO - 1))}` : null;
+    const { reviews, rate: share, others_rate, stands_out } = group.rates[at];
+    if (reviews < facts.fewestReviews || !(share > others_rate)) return null;
+    const heat = Math.min(1, (share / others_rate - 1) / (DARKEST_RATIO - 1));
+    return `--heat:${stands_out ? heat : CHANCE_SHADE * heat}`;
   };
   return {
     key: `problem.${problem.name}`,
