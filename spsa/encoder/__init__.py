@@ -1,0 +1,1 @@
+"""The optional sentence encoder. Nothing imports this package until a user switches it on."""
