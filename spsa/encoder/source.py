@@ -34,7 +34,7 @@ DEFAULT = Source(
 def check_installed() -> None:
     if not all(map(find_spec, _LIBRARIES)):
         raise InputError(
-            'The encoder needs an extra; install it with: pip install "spsa-sentiment[encoder]"'
+            f"The encoder needs spsa's `encoder` extra. Run: pip install {' '.join(_LIBRARIES)}"
         )
 
 
