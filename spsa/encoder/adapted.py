@@ -15,6 +15,7 @@ import xxhash
 from spsa.core.errors import InputError
 from spsa.core.progress import progress
 from spsa.encoder.source import DEFAULT, Source, check_installed, locate, source_of
+from spsa.encoder.wording import wording
 
 if TYPE_CHECKING:
     from spsa.encoder.network import Checkpoint, Network
@@ -58,6 +59,10 @@ class Encoder:
         changes = (self.adapter[name].tobytes() for name in sorted(self.adapter) if name != HEAD)
         return self.source.fingerprint, xxhash.xxh3_64_hexdigest(b"".join(changes))
 
+    def check(self) -> None:
+        """Raise the remedy if the libraries or the files cannot be had."""
+        _files(self.source)
+
     def network(self) -> "Network":
         """Built on first use in each process, and shared by all models with this adapter."""
         with _opening:
@@ -79,12 +84,13 @@ class Encoder:
             for start in range(0, max(len(wordings), 1), _PIECE):
                 yield network.vectors(wordings[start : start + _PIECE], n_jobs, advance)
 
-    def meanings(self, wordings: Sequence[str], n_jobs: int | None = None) -> np.ndarray:
+    def meanings(self, texts: Sequence[str], n_jobs: int | None = None) -> np.ndarray:
         """Vectors of length one, or zero, that are close for paraphrases and translations.
 
         They come from the encoder without the adapter, which draws all complaints together.
         """
-        vectors = np.nan_to_num(np.vstack(list(Encoder(self.source, {}).vectors(wordings, n_jobs))))
+        pieces = Encoder(self.source, {}).vectors(list(map(wording, texts)), n_jobs)
+        vectors = np.nan_to_num(np.vstack(list(pieces)))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
 
 

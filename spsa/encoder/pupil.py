@@ -2,7 +2,7 @@
 
 The pupil stands in for the encoder. It remembers the logits of the wordings that the encoder read.
 For any other it predicts them, by a ridge regression on the words, the pairs of words and the fast
-model's own scores. It needs neither the encoder's files nor its libraries.
+model's own scores.
 """
 
 from collections.abc import Sequence

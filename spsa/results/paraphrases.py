@@ -24,11 +24,11 @@ Meanings = Callable[[Sequence[str]], np.ndarray]
 
 # Each kind's label, how many are listed, and the most wordings that the encoder reads for it.
 _KINDS = {PROBLEM: (NEGATIVE, 25, 3500), STRENGTH: (POSITIVE, 12, 1500)}
-_CLAUSE_TOKENS = (2, 20)  # a longer clause seldom says only one thing
+_CLAUSE_TOKENS = (2, 16)  # a longer clause seldom says only one thing
 _EXAMPLES = 12  # statements that stand for a finding
 # The least cosines: between two findings that are one, between a clause and the finding that it
 # joins, and on average among the clauses of a new finding.
-_SAME, _JOINS, _AGREE = 0.85, 0.72, 0.68
+_SAME, _JOINS, _AGREE = 0.85, 0.76, 0.7
 # What is at least this close to one of the verdicts below names no problem or strength.
 _VERDICT = 0.62
 _VERDICTS = (
@@ -39,12 +39,16 @@ _VERDICTS = (
     "A bad product.|A great hotel.|The worst hotel.|A great restaurant.|The worst restaurant.|"
     "We enjoyed our stay.|A great place."
 ).split("|")
+_PARTLY = (
+    "The encoder compared only the shortest complaints and compliments, so one that is put in"
+    " unusual words may be commoner than its count says."
+)
 
 
 def merge_paraphrases(
     index: Index, findings: list[Finding], topics: list[Finding], meanings: Meanings
-) -> tuple[list[Finding], bool]:
-    """The problems and strengths once merged, and whether every short clause could be compared."""
+) -> tuple[list[Finding], str | None]:
+    """The problems and strengths once merged, and a note if some clauses could not be compared."""
     merged: list[Finding] = []
     verdicts, complete = meanings(_VERDICTS), True
     for kind, (label, most_listed, most_read) in _KINDS.items():
@@ -71,7 +75,7 @@ def merge_paraphrases(
                 own.append(replace(new, topic=_topic_in(new, topics)))
                 taken.add(name.casefold())
         merged += sorted(own, key=lambda one: -len(one.reviews))[:most_listed]
-    return merged, complete
+    return merged, None if complete else _PARTLY
 
 
 def _free_clauses(index: Index, findings: list[Finding], label: int) -> dict[str, list[int]]:

@@ -72,7 +72,7 @@ class BlendedModel(SentimentModel):
         """The passages on which the encoder has a say, and what it adds to their logits."""
         rows, wordings = self.doubts(first, passages)
         head = self._head if self.change is None else self._head + self.change
-        logits = self._answers(head, passages, rows, wordings, n_jobs) * self.blend.encoder
+        logits = self.answers(head, passages, rows, wordings, n_jobs) * self.blend.encoder
         logits[:, NEUTRAL] += self.blend.neutral
         answered = ~np.isnan(logits[:, 0])
         return rows[answered], logits[answered]
@@ -89,7 +89,7 @@ class BlendedModel(SentimentModel):
         """From features to logits. The encoder's features are its vectors, a pupil's its logits."""
         return np.eye(4, 3) if self.pupil else self.encoder.head
 
-    def _answers(
+    def answers(
         self,
         head: np.ndarray,
         passages: Passages,
@@ -119,7 +119,7 @@ class BlendedModel(SentimentModel):
         texts = as_texts(sentences, "sentences")
         fast, codes = self.fast.with_labels(texts, labels), class_codes(labels, len(texts))
         n_features, wordings = len(self._head), list(map(wording, texts))
-        design = self._answers(
+        design = self.answers(
             np.eye(n_features), Passages(texts), np.arange(len(texts)), wordings, fast.settings.n_jobs
         )
         read, change = ~np.isnan(design[:, 0]), None
@@ -166,8 +166,7 @@ class BlendedModel(SentimentModel):
             for part in ("adapter.", "pupil.")
         )
         encoder = Encoder(Source(*(named[field] for field in Source._fields)), adapter)
-        if not pupil:
-            encoder.network()  # What is missing is said now, before any output is begun.
+        encoder.check()  # What is missing is said now, before any output is begun.
         return cls.of(
             fast,
             encoder,
