@@ -4,8 +4,6 @@ The adapter is a low-rank change (LoRA, Hu et al. 2021) to the encoder's top lay
 head. The lower layers are frozen, so they run once and serve every adapter. This needs PyTorch.
 """
 
-import json
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +16,8 @@ from torch.nn import functional as F
 
 from benchmarks import data as sets
 from spsa.core.classes import encode_labels
+from spsa.encoder.adapted import HEAD
+from spsa.encoder.source import DEFAULT, locate
 from spsa.encoder.wording import wording
 
 
@@ -182,7 +182,6 @@ def fit(bert: Bert, groups: list[Group]) -> dict[str, np.ndarray]:
         optimizer,
         lambda step: min((step + 1) / _WARM_UP, (len(steps) - step) / (1 - _WARM_UP)) / len(steps),
     )
-    losses = []
     for step in steps:
         batch = [groups[number] for number in step]
         outputs = bert.run([group.states for group in batch], range(_FROZEN_LAYERS, _LAYERS))
@@ -196,8 +195,18 @@ def fit(bert: Bert, groups: list[Group]) -> dict[str, np.ndarray]:
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()
-        losses.append(loss.item() / sum(len(group.codes) for group in batch))
-        if len(losses) % 50 == 0:
-            print(f"step {len(losses)} of {len(steps)}: loss {np.mean(losses[-50:]):.3f}", time.process_time(), time.strftime("%X"), flush=True)
     bert.adapter = {}
-    return {name: values.detach().half().numpy() for name, values in adapter.items()}
+    fitted = {name: values.detach().half().numpy() for name, values in adapter.items()}
+    fitted[HEAD] = np.vstack([fitted.pop("weight.head").T, fitted.pop("bias.head")])
+    return {name: np.ascontiguousarray(values) for name, values in fitted.items()}
+
+
+def refit(data: Path, paths: dict[tuple[str, ...], Path]) -> None:
+    """Write an adapter to each path, fitted without the domains that are its key."""
+    folder = locate(DEFAULT)
+    bert = Bert(folder)
+    groups = [group for name in SOURCES for group in frozen_groups(data, folder, bert, name)]
+    for left_out, path in paths.items():
+        kept = [group for group in groups if SOURCES[group.source].domain not in left_out]
+        save_file(fit(bert, kept), path)
+        print(f"Wrote {path}, fitted on {sum(len(group.codes) for group in kept):,} sentences")

@@ -1,0 +1,169 @@
+"""The optional encoder (docs/encoder.md): accuracy, speed, a large analysis, and the refit."""
+
+import json
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import polars as pl
+import typer
+from safetensors.numpy import load_file
+
+from benchmarks import data as sets
+from benchmarks.measure import print_table, process_cost
+from benchmarks.peers import NAMES, macro_f1
+from benchmarks.quality import Protocol
+from spsa import FitWarning, Reviews
+from spsa.encoder.adapted import ADAPTER, Encoder
+from spsa.encoder.source import DEFAULT
+from spsa.encoder.wording import wording
+from spsa.sentiment.blending import BlendedModel
+from spsa.sentiment.model import SentimentModel
+from spsa.sentiment.settings import Settings
+from spsa.sentiment.training import train
+
+PARTS = ("english", "languages", "speed", "analysis", "refit")
+# Hotels and products share an adapter, since each has few training sentences.
+LEFT_OUT = (("hotel", "product"), ("yelp",), ("movie",))
+# Each set in another language, with the reviews that it pairs with.
+LANGUAGES = {
+    "fr_restaurant": "fr_restaurant",
+    "es_hotel": "es_hotel",
+    "de_restaurant_mt": "de_restaurant",
+    "id_mixed": "id_restaurant",
+    "zh_restaurant": "zh_restaurant",
+    "ru_restaurant": None,
+}
+_SPEED_ROWS = 150  # of each English set
+
+
+class LeftOut(Protocol):
+    """The seven-set protocol, with the tested domain left out of the adapter too."""
+
+    def __init__(self, data: Path, folder: Path) -> None:
+        super().__init__(data)
+        paths = {domains: folder / f"without-{'-'.join(domains)}.safetensors" for domains in LEFT_OUT}
+        if missing := {domains: path for domains, path in paths.items() if not path.exists()}:
+            from benchmarks.encoder_fit import refit
+
+            folder.mkdir(parents=True, exist_ok=True)
+            refit(data, missing)
+        self.encoders = {
+            domain: Encoder(DEFAULT, load_file(path))
+            for domains, path in paths.items()
+            for domain in domains
+        }
+
+    def taught(self, name, X, y):
+        fast = self.unlabelled(sets.SETS[name], sets.PAPER_REVIEWS, True)
+        return BlendedModel.of(fast, self.encoders[sets.SETS[name]]).with_labels(X, y)
+
+
+def _english_rows(data: Path, folder: Path):
+    blended, plain = LeftOut(data, folder), Protocol(data)
+    plain.unlabelled = blended.unlabelled
+    for n_labels in (0, 192):
+        yield plain.row(f"default, {n_labels} labels", plain.ours(), n_labels)
+        yield blended.row(f"with the encoder, {n_labels} labels", blended.ours(), n_labels)
+    yield blended.calibration_row()
+
+
+def _f1(model: SentimentModel, texts: np.ndarray, labels: np.ndarray) -> float:
+    return macro_f1(labels, NAMES[model.score_texts(list(texts)).codes])
+
+
+def _language_rows(data: Path):
+    for n_reviews in (300, sets.PAPER_REVIEWS):
+        scores = []
+        for name, paired in LANGUAGES.items():
+            texts, labels = sets.sentences(data, name, 1000)
+            reviews = sets.reviews(data, paired, n_reviews) if paired else [list(texts)]
+            model = train(Settings(encoder=True, random_state=0), reviews=Reviews(*reviews))
+            scores.append([_f1(model.fast, texts, labels), _f1(model, texts, labels)])
+        for title, row in zip(("default", "with the encoder"), np.array(scores).T, strict=True):
+            yield f"{title}, {n_reviews:,} reviews", *row, row.mean()
+
+
+def _timed(job, *arguments) -> np.ndarray:
+    wall, processor = time.perf_counter(), time.process_time()
+    job(*arguments)
+    return np.array([time.perf_counter() - wall, time.process_time() - processor])
+
+
+def _speed_rows(data: Path, jobs: int):
+    """Sentences a second, each seen for the first time, after a warm-up."""
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    torch.set_num_threads(jobs)
+    peer = SentenceTransformer(DEFAULT.name, revision=DEFAULT.revision, device="cpu")
+    encoder, every, ours = Encoder.open(), [], np.zeros(2)
+    for domain in dict.fromkeys(sets.SETS.values()):
+        names = [name for name in sets.SETS if sets.SETS[name] == domain]
+        texts = [text for name in names for text in sets.sentences(data, name, _SPEED_ROWS)[0]]
+        reviews = Reviews(*sets.reviews(data, domain, sets.PAPER_REVIEWS))
+        model = BlendedModel.of(train(Settings(random_state=0), reviews=reviews), encoder)
+        model.score_texts(["A warm-up.", *reviews.texts[:8]], jobs)
+        ours += _timed(model.score_texts, texts, jobs)
+        every += texts
+    peer.encode(every[:32])
+    theirs = _timed(peer.encode, every)
+    for title, seconds in {
+        "sentence-transformers": theirs,
+        "spsa's encoder, on every sentence": _timed(encoder.network().run, every, jobs),
+        "spsa with the encoder": ours,
+    }.items():
+        yield title, *(round(len(every) / one) for one in seconds), *(theirs / seconds)
+
+
+def _analysis_rows(data: Path, jobs: int):
+    texts, stars = sets.reviews(data, "hotel")
+    sample = list(map(wording, sets.split_sentences(texts[:60])))
+    seconds = _timed(Encoder.open().network().run, sample, jobs) * 50_000 / len(sample)
+    with tempfile.TemporaryDirectory() as work:
+        source, out = Path(work, "hotel.csv"), Path(work, "results")
+        pl.DataFrame({"text": texts, "rating": stars}).write_csv(source)
+        command = ["analyze", source, "--out", out, "--encoder", "--jobs", str(jobs)]
+        cost = process_cost(sys.executable, "-m", "spsa", *command)
+        account = json.loads((out / "summary.json").read_bytes())["encoder"]
+        taught = SentimentModel.load(out / "model.spsa")
+    yield "seconds", round(cost.seconds)
+    yield "seconds that the encoder would take for 50,000 of its sentences", round(seconds[0])
+    yield "peak MB", round(cost.peak_mb)
+    yield "sentences read", account["sentences_read"]
+    models = taught.fast, BlendedModel.of(taught, taught.encoder), taught
+    plain, whole, kept = (_f1(model, *sets.sentences(data, "hotel")) for model in models)
+    yield "macro-F1 on the hotel set: default", plain
+    yield "with the encoder", whole
+    yield "as the analysis scored", kept
+    yield "share of the gain kept", (kept - plain) / (whole - plain)
+
+
+def main(
+    data: sets.DataOption = None,
+    part: Annotated[list[str] | None, typer.Option(help=f"Any of {', '.join(PARTS)}.")] = None,
+    adapters: Annotated[
+        Path, typer.Option(help="Folder of the adapters with domains left out; fitted if absent.")
+    ] = sets.RESULTS,
+    jobs: int = 2,
+) -> None:
+    """Measure the optional encoder. `--part refit` writes a new adapter into the package."""
+    data, parts = sets.require(data), part or PARTS[:-1]
+    warnings.simplefilter("ignore", FitWarning)
+    if "refit" in parts:
+        from benchmarks.encoder_fit import refit
+
+        refit(data, {(): ADAPTER})
+    if "english" in parts:
+        print_table("Seven sets", ["", *sets.SETS, "mean"], _english_rows(data, adapters))
+    if "languages" in parts:
+        print_table("Six languages", ["", *LANGUAGES, "mean"], _language_rows(data))
+    if "speed" in parts:
+        header = ["sentences", "a second", "a CPU second", "ratio", "ratio by CPU time"]
+        print_table(f"Speed on {jobs} cores", header, _speed_rows(data, jobs))
+    if "analysis" in parts:
+        print_table("40,000 hotel reviews", ["", ""], _analysis_rows(data, jobs))
