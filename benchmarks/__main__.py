@@ -16,6 +16,7 @@ NAMES = (
     "cluster",
     "heads",
     "problems",
+    "encoder",
 )
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)

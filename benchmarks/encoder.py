@@ -46,7 +46,9 @@ class LeftOut(Protocol):
 
     def __init__(self, data: Path, folder: Path) -> None:
         super().__init__(data)
-        paths = {domains: folder / f"without-{'-'.join(domains)}.safetensors" for domains in LEFT_OUT}
+        paths = {
+            domains: folder / f"without-{'-'.join(domains)}.safetensors" for domains in LEFT_OUT
+        }
         if missing := {domains: path for domains, path in paths.items() if not path.exists()}:
             from benchmarks.encoder_fit import refit
 

@@ -59,7 +59,9 @@ class Group(NamedTuple):
 def examples(data: Path, name: str) -> tuple[list[str], np.ndarray]:
     if name.startswith("rated "):
         texts, stars = sets.reviews(data, name.removeprefix("rated "))
-        clear = [i for i, t in enumerate(texts) if len(t) <= _LONGEST_REVIEW and stars[i] in (1, 2, 5)]
+        clear = [
+            i for i, t in enumerate(texts) if len(t) <= _LONGEST_REVIEW and stars[i] in (1, 2, 5)
+        ]
         return [texts[i] for i in clear], np.where(stars[clear] == 5, 2, 0)
     texts, labels = sets.sentences(data, name)
     start = SOURCES[name].first_row

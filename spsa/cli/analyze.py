@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from spsa.cli.options import (
+    EncoderFromOption,
+    EncoderOption,
     JobsOption,
     LabelsOption,
     LanguageOption,
@@ -65,6 +67,8 @@ def command(
         typer.Option("--period", metavar="UNIT", help="day, week, month, quarter or year."),
     ] = None,
     title: Annotated[str | None, typer.Option("--title", help="A heading for the report.")] = None,
+    encoder: EncoderOption = False,
+    encoder_from: EncoderFromOption = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
 ) -> None:
@@ -86,6 +90,7 @@ def command(
         split=split,
         period=period,
         title=title,
+        encoder=encoder_from or encoder,
         seed=seed,
         n_jobs=jobs,
         tell=say,

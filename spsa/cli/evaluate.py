@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from spsa.cli.options import JobsOption, LabelsOption, SeedOption, with_read_options
+from spsa.cli.options import (
+    EncoderFromOption,
+    EncoderOption,
+    JobsOption,
+    LabelsOption,
+    SeedOption,
+    with_read_options,
+)
 from spsa.cli.terminal import printable, say
 from spsa.tables.options import ReadOptions
 
@@ -26,6 +33,8 @@ def command(
     choices: ReadOptions,
     labels: LabelsOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    encoder: EncoderOption = False,
+    encoder_from: EncoderFromOption = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
 ) -> None:
@@ -33,7 +42,15 @@ def command(
     from spsa.workflows.evaluate import evaluate
 
     source = reviews[0] if len(reviews) == 1 else reviews
-    evaluation = evaluate(source, labels, seed=seed, n_jobs=jobs, tell=say, **vars(choices))
+    evaluation = evaluate(
+        source,
+        labels,
+        encoder=encoder_from or encoder,
+        seed=seed,
+        n_jobs=jobs,
+        tell=say,
+        **vars(choices),
+    )
     if as_json:
         print(json.dumps(evaluation.to_dict(), indent=1))
         return

@@ -50,6 +50,21 @@ LabelsOption = Annotated[
         "--labels", metavar="FILE", help="Sentences labelled negative, neutral or positive."
     ),
 ]
+EncoderOption = Annotated[
+    bool,
+    typer.Option(
+        "--encoder",
+        help="Ask a multilingual encoder too: more accurate, far slower. Downloads 480 MB once.",
+    ),
+]
+EncoderFromOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoder-from",
+        metavar="FOLDER",
+        help="The same, with the encoder in this folder, or of this name on the Hugging Face hub.",
+    ),
+]
 WordListOption = Annotated[
     list[Path] | None,
     typer.Option(

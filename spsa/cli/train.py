@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from spsa.cli.options import (
+    EncoderFromOption,
+    EncoderOption,
     JobsOption,
     LabelsOption,
     LanguageOption,
@@ -37,6 +39,8 @@ def command(
     ] = False,
     word_lists: WordListOption = None,
     language: LanguageOption = None,
+    encoder: EncoderOption = False,
+    encoder_from: EncoderFromOption = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -62,6 +66,7 @@ def command(
     settings.random_state, settings.n_jobs = seed, jobs
     settings.language = language
     check_settings(settings)
+    settings.encoder = encoder_from or encoder
     sentences = codes = None
     if labels is not None:
         labelled = read_labels(labels)

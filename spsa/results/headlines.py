@@ -21,6 +21,8 @@ def headlines(figures: dict[str, Any]) -> list[str]:
         lines.append(f"Of the {shares['reviews']:,} that could be read: {read}.")
     else:
         lines.append(overall["withheld"])
+    if encoder := figures.get("encoder"):
+        lines.append(_encoder_line(encoder))
     lines += _section("Problems", [_finding(one) for one in figures["problems"][:_PROBLEMS]])
     if figures.get("problems_note"):
         lines += ["", figures["problems_note"]]
@@ -34,6 +36,13 @@ def headlines(figures: dict[str, Any]) -> list[str]:
         if figures.get(key)
     ]
     return lines + [""] * bool(topics) + topics
+
+
+def _encoder_line(encoder: dict[str, Any]) -> str:
+    read = counted(encoder["sentences_read"], "sentence")
+    if encoder["taught"]:
+        return f"The encoder read {read}, and from them taught the fast model to score the rest."
+    return f"The encoder read the {read} that the fast model was unsure of."
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

@@ -156,4 +156,6 @@ def _topic_in(finding: Finding, topics: list[Finding]) -> str | None:
     """The topic that most of a finding's clauses mention, if a third of them do."""
     clauses = finding.mentions.clauses
     counts = [np.isin(clauses, topic.mentions.clauses).sum() for topic in topics]
-    return topics[int(np.argmax(counts))].name if 3 * max(counts, default=0) >= len(clauses) else None
+    return (
+        topics[int(np.argmax(counts))].name if 3 * max(counts, default=0) >= len(clauses) else None
+    )

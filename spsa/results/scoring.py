@@ -41,13 +41,14 @@ class Scoring:
         return self._score(Passages(self.texts, languages=self.languages, corpus=self.corpus))
 
     def score_sentences(self) -> Scores:
+        return self._score(self.sentences())
+
+    def sentences(self) -> Passages:
         corpus = self.corpus
         reviews = corpus.sentence_documents
         sentences = replace(corpus.runs_as_documents(), token_spans=corpus.token_spans)
         languages = self.languages[reviews]
-        return self._score(
-            Passages(self.texts, reviews, corpus.sentence_spans, languages, sentences)
-        )
+        return Passages(self.texts, reviews, corpus.sentence_spans, languages, sentences)
 
     def score_runs(self, offsets: np.ndarray, rows: np.ndarray) -> Scores:
         """Scores for some of the runs, such as clauses, that `offsets` cut the tokens into."""

@@ -143,7 +143,8 @@ def _overall(sums: np.ndarray) -> dict[str, Any]:
         f"{unread:,} of {counted(overall['reviews'], 'review')} could not be read, because the"
         " model knows none of their words, so no shares are given. It would help to add ratings,"
         " labelled sentences (spsa label) or a word list in their language (--word-list), or to"
-        " name the language if spsa has a pack for it (--language)."
+        " name the language if spsa has a pack for it (--language). Without a pack, --encoder reads"
+        " some fifty languages."
     )
     return overall | {"shares": None, "withheld": reason if unread else "No review is in view."}
 

@@ -120,7 +120,11 @@ class BlendedModel(SentimentModel):
         fast, codes = self.fast.with_labels(texts, labels), class_codes(labels, len(texts))
         n_features, wordings = len(self._head), list(map(wording, texts))
         design = self.answers(
-            np.eye(n_features), Passages(texts), np.arange(len(texts)), wordings, fast.settings.n_jobs
+            np.eye(n_features),
+            Passages(texts),
+            np.arange(len(texts)),
+            wordings,
+            fast.settings.n_jobs,
         )
         read, change = ~np.isnan(design[:, 0]), None
         if read.any():

@@ -169,6 +169,9 @@ class SPSAClassifier(Settings, _Classifier):
     language : str, optional
         The ISO 639-1 code of every text, or "unknown" for a language that has no pack. By default
         each text's language is detected.
+    encoder : bool, a model's name on the Hugging Face hub, or a folder
+        Ask a multilingual sentence encoder wherever the model is unsure: more accurate, and far
+        slower. It needs the `encoder` extra, and True downloads 480 MB once.
     classes : sequence, optional
         The coding of the labels, where it could be (-1, 0, 1) or (0, 1, 2). Two classes, such as
         `["negative", "positive"]` or (0, 1), leave neutral out of the predictions.

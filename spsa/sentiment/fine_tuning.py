@@ -102,8 +102,8 @@ def fit_softmax(
 ) -> np.ndarray:
     """(columns, 3) the MAP change to a softmax regression whose scores are now `offset`.
 
-    The first columns are the head's features, whose present weights are `start`. They keep the
-    signs in `DIRECTIONS`, so that more praise can never make a text less positive.
+    Any first columns that are the head's features have their present weights in `start`. They keep
+    the signs in `DIRECTIONS`, so that more praise can never make a text less positive.
     """
     from scipy.optimize import Bounds, minimize
 
@@ -121,11 +121,11 @@ def fit_softmax(
         loss = (pull * change).sum() / 2 - (targets * log_probabilities).sum()
         return loss, (gradient @ _FROM_CONTRASTS.T * units).ravel()
 
-    n = layout.N_FEATURES
+    n = len(start)
     zero_at = (start[:, [1]] - start[:, [0, 2]]) / units[:n]
     lowest, highest = np.full((2, len(units), 2), [[[-np.inf]], [[np.inf]]])
-    lowest[:n][DIRECTIONS > 0] = zero_at[DIRECTIONS > 0].clip(max=0)
-    highest[:n][DIRECTIONS < 0] = zero_at[DIRECTIONS < 0].clip(min=0)
+    lowest[:n][DIRECTIONS[:n] > 0] = zero_at[DIRECTIONS[:n] > 0].clip(max=0)
+    highest[:n][DIRECTIONS[:n] < 0] = zero_at[DIRECTIONS[:n] < 0].clip(min=0)
     found = minimize(
         loss_and_gradient,
         np.zeros(lowest.size),

@@ -159,7 +159,12 @@ class SentimentModel(Scorer):
         )
         diagnostics = header["diagnostics"] and Diagnostics(**header["diagnostics"])
         phis = arrays["phi"], arrays["phi_std"]
-        return cls(settings, readout, *phis, diagnostics, dict(header["star_noise"]))
+        model = cls(settings, readout, *phis, diagnostics, dict(header["star_noise"]))
+        if not settings.encoder:
+            return model
+        from spsa.sentiment.blending import BlendedModel
+
+        return BlendedModel.around(model, stored)
 
 
 def _log_odds(positive: np.ndarray, negative: np.ndarray) -> np.ndarray:

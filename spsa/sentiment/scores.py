@@ -1,6 +1,6 @@
 """What a model answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why a text got its label: `bias` and the spans' scores add up to `scores`.
+    """Why a text got its label: `bias`, `encoder` and the spans' scores add up to `scores`.
 
     With the default model `scores` are logits, whose softmax is `probabilities`; with the paper's
     they are the probabilities themselves. A phrase's span overlaps those of its words.
@@ -32,9 +32,11 @@ class Explanation:
     probabilities: np.ndarray
     label: str
     has_evidence: bool
+    encoder: np.ndarray = field(default_factory=lambda: np.zeros(3))  # zeros if it was not asked
 
     def __str__(self) -> str:
         rows = [(span.text, span.scores) for span in self.spans] + [("(bias)", tuple(self.bias))]
+        rows += [("(encoder)", tuple(self.encoder))] * bool(self.encoder.any())
         width = max(len(name) for name, _ in rows)
         lines = [f"{self.label:{width}}" + "".join(f"{name:>10}" for name in CLASSES)]
         lines += [f"{name:{width}}" + "".join(f"{s:+10.2f}" for s in three) for name, three in rows]

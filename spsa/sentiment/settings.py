@@ -1,6 +1,7 @@
 """The parameters of a fit, free of scikit-learn so that commands start quickly."""
 
 import math
+import os
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, Self
@@ -64,6 +65,7 @@ class Settings(SharedSettings):
     word_lists: Any = True
     refine: bool = True
     language: str | None = None
+    encoder: Any = False
 
     @classmethod
     def paper(cls, **overrides: Any) -> Self:
@@ -87,6 +89,7 @@ def check_settings(settings: Settings) -> None:
         if not isinstance(getattr(settings, name), bool | np.bool_):
             raise InputError(f"{name} must be True or False, not {getattr(settings, name)!r}.")
     check_language(settings.language)
+    check_encoder(settings)
     thread_count(settings.n_jobs)
     schedule_of(settings)
 
@@ -99,6 +102,15 @@ def check_language(language: Any) -> None:
             f"language (--language) must be one of {', '.join(pack_codes())}, or {UNKNOWN!r} for a"
             f" language that has no pack; not {language!r}."
         )
+
+
+def check_encoder(settings: Settings) -> None:
+    if not isinstance(settings.encoder, bool | np.bool_ | str | os.PathLike):
+        raise InputError(
+            f"encoder must be True, False, a model's name or a folder, not {settings.encoder!r}."
+        )
+    if settings.encoder and not settings.head:
+        raise InputError("The encoder works with the default model, not with the paper's.")
 
 
 def gamma_per_row(gamma: Any, name: str, n: int) -> np.ndarray:

@@ -1,9 +1,11 @@
 """The stages of a fit: languages, terms, rating check, sampler, star noise, head, labels."""
 
+import os
 import warnings
 from dataclasses import fields, replace
 from numbers import Real
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -62,6 +64,12 @@ def train(
             "There is nothing to learn from: give labelled sentences, reviews or both."
         )
 
+    if settings.encoder:  # Opened first, so that no fit is wasted if it cannot be had.
+        from spsa.encoder.adapted import Encoder
+        from spsa.sentiment.blending import BlendedModel
+
+        encoder = Encoder.open(settings.encoder)
+
     # The head learns from the labels itself, and would overrate word scores that had seen them.
     sampled = texts and (reviews is None or not settings.head)
     labelled = [labelled_text(texts, codes, gammas, settings)] if sampled else []
@@ -71,6 +79,8 @@ def train(
     model, posterior = _learn(settings, shards, reviews, labelled, len(texts) > 0)
     if isinstance(posterior.theta, LocalShards):  # On a cluster it may be too large to fetch.
         model.theta = np.concatenate(posterior.theta.values)
+    if settings.encoder:
+        model = BlendedModel.of(model, encoder)
     return model.with_labels(texts, codes) if settings.head and texts else model
 
 
@@ -79,6 +89,8 @@ def _settled(settings: Settings) -> Settings:
     check_settings(settings)
     plain = Settings(**{field.name: getattr(settings, field.name) for field in fields(Settings)})
     plain.word_lists = resolve_word_lists(settings.word_lists)
+    if isinstance(settings.encoder, os.PathLike):
+        plain.encoder = str(Path(settings.encoder).expanduser().absolute())
     plain.random_state = seed_of(settings.random_state)
     if not isinstance(settings.sentence_gamma, Real):
         plain.sentence_gamma = as_list(settings.sentence_gamma, "sentence_gamma")
@@ -115,7 +127,7 @@ def _learn(
     readout: Head | Mixture
     star_noise: dict[float, list[float]] = {}
     if settings.head:
-        if check.ratings == "useless" and reviews and not has_labels:
+        if check.ratings == "useless" and reviews and not (has_labels or settings.encoder):
             warnings.warn(_NOTHING_LEARNED, FitWarning, stacklevel=4)
         traits = np.zeros((len(terms.word_columns), 3))
         if settings.refine and check.ratings != "useless":

@@ -32,6 +32,7 @@ from spsa.tables.topic_lists import read_topics
 from spsa.text.detection import UNKNOWN
 from spsa.text.scorer import Scorer
 from spsa.workflows.arguments import read_options
+from spsa.workflows.encoding import Choice, describe_encoder, keep_to_budget, with_encoder
 from spsa.workflows.further_columns import FurtherColumns
 from spsa.workflows.writing import add_findings, write_file, write_results
 
@@ -49,6 +50,7 @@ def analyze(
     model: Any = None,
     word_lists: Any = None,
     topics: Any = None,
+    encoder: Choice = False,
     language: str | None = None,
     filter_columns: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
@@ -72,7 +74,7 @@ def analyze(
     labels : a path, a frame or a pair (sentences, labels), optional
     model : a saved model's path, a fitted classifier or a `Scorer`, optional
         To use in place of training.
-    word_lists : as in `SPSAClassifier`, optional
+    word_lists, encoder : as in `SPSAClassifier`, optional
     topics : a path, or a dict from names to words, optional
         Your own topics, in place of those that would be found.
     language : str, optional
@@ -129,18 +131,22 @@ def analyze(
         settings = Settings(
             word_lists=word_lists or True, language=language, random_state=seed, n_jobs=n_jobs
         )
-        scorer = reused or train(settings, reviews=reviews)
+        settings.encoder = encoder
+        scorer = with_encoder(reused, encoder) if reused else train(settings, reviews=reviews)
+        stated = "" if language == UNKNOWN else language
+        languages = reviews.languages(n_jobs) if stated is None else np.full(reviews.count, stated)
+        scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
+        scorer = keep_to_budget(scoring, seed)
         scorer, evaluation = _learn_from_labels(scorer, reviews, examples, seed, n_jobs)
+        scoring.scorer = scorer
 
-    stated = "" if language == UNKNOWN else language
-    languages = reviews.languages(n_jobs) if stated is None else np.full(reviews.count, stated)
-    scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
     summary = {
         "format": output_folder.FORMAT_VERSION,
         "title": title,
         **describe_input(table),
         "filters": filters,
         "model_reused": reused is not None,
+        "encoder": describe_encoder(scoring),
         "labels": len(examples.texts) if examples else 0,
         "warnings": doubts,
         "evaluation": evaluation,
@@ -153,7 +159,7 @@ def analyze(
     add_findings(analysis, scoring, own_topics)
     if folder:
         with output_folder.staged(folder, tell) as run:
-            if model_file := saved if saved and not examples else scorer.to_bytes():
+            if model_file := saved if saved and scorer is reused else scorer.to_bytes():
                 write_file(run / output_folder.MODEL, model_file)
             write_results(run, analysis, scoring)
         analysis = Analysis(folder)

@@ -15,12 +15,14 @@ from spsa.sentiment.settings import Settings
 from spsa.sentiment.training import train
 from spsa.tables.reviews import read_reviews
 from spsa.workflows.arguments import read_options
+from spsa.workflows.encoding import Choice, with_encoder
 
 
 def evaluate(
     reviews: Any,
     labels: Any = None,
     *,
+    encoder: Choice = False,
     seed: int = 0,
     n_jobs: int | None = None,
     tell: Callable[[str], None] = lambda line: None,
@@ -30,6 +32,7 @@ def evaluate(
 
     `reviews` is a `Reviews`, a file, a frame, or an analysis, whose model and answers are used.
     `labels` is a file, a frame, a pair (sentences, labels), or an analysis with answers.
+    `encoder` is as in `SPSAClassifier`.
     `choices` say how to read a file of reviews, such as `rating_column="stars"`, and
     `tell` receives what the readers chose.
     """
@@ -55,7 +58,7 @@ def evaluate(
             read = read.distinct()
             reviews = _as_reviews(read.texts, read.ratings, read.scale)
         model = train(Settings(random_state=seed, n_jobs=n_jobs), reviews=reviews)
-    return evaluate_model(model, reviews, table, seed=seed, n_jobs=n_jobs)
+    return evaluate_model(with_encoder(model, encoder), reviews, table, seed=seed, n_jobs=n_jobs)
 
 
 def _as_reviews(texts: list[str], ratings: np.ndarray, scale: Sequence[float] | None) -> Reviews:

@@ -26,6 +26,9 @@ from spsa.tables.output import encode, output_format, write_batches
 from spsa.tables.partitions import partitions
 from spsa.tables.reviews import describe_partitions
 
+# The encoder is slow. Batches this small keep every core busy, the rows coming and Ctrl-C prompt.
+_ENCODER_ROWS = 512
+
 
 def predict_files(
     model_path: Path,
@@ -78,7 +81,15 @@ def predict_files(
         if scheduler is None:
             columns = output_columns(found, with_text)
             score = partial(score_batch, model=model)
-            scored = map_ahead(score, rows_to_score(found, advance), n_jobs)
+            rows = rows_to_score(found, advance)
+            if model.settings.encoder:
+                model.settings.verbose = False  # Each batch would show a bar of its own.
+                rows = (
+                    batch.slice(start, _ENCODER_ROWS)
+                    for batch in rows
+                    for start in range(0, max(batch.height, 1), _ENCODER_ROWS)
+                )
+            scored = map_ahead(score, rows, n_jobs)
             batches = (tally.add(batch).select(columns) for batch in scored)
         else:
             batches = score_on_workers(client, found, model, with_text, format, tally, advance)

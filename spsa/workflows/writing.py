@@ -25,6 +25,7 @@ from spsa.results.topics.measuring import measure_topics
 from spsa.results.topics.nouns import Nouns
 from spsa.results.topics.widening import widen_topics
 from spsa.tables.output import write_batches, write_table
+from spsa.workflows.encoding import merge_by_meaning
 
 
 def add_findings(analysis: Analysis, scoring: Scoring, own_topics: dict[str, list[str]]) -> None:
@@ -34,7 +35,9 @@ def add_findings(analysis: Analysis, scoring: Scoring, own_topics: dict[str, lis
     queries = widen_topics(nouns, own_topics) if own_topics else find_topics(nouns)
     topics = measure_topics(index, queries)
     findings = [Finding(index, TOPIC, topic.name, None, topic.matches) for topic in topics]
-    problems, analysis.summary["problems_note"] = find_problems(index, scoring, nouns, findings)
+    problems, note = find_problems(index, scoring, nouns, findings)
+    problems, left_out = merge_by_meaning(index, scoring, problems, findings)
+    analysis.summary["problems_note"] = " ".join(filter(None, [note, left_out])) or None
     index.findings = finding_table(findings + problems)
     describe = partial(find_descriptors, index, scoring.listed)
     summary = analysis.summary | describe_findings(analysis.view(), topics, describe)

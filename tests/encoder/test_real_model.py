@@ -58,7 +58,9 @@ def test_it_is_asked_only_where_the_default_is_unsure_and_once(model, read):
 
 
 def test_a_text_scores_the_same_alone_and_in_a_batch(model, encoder):
-    texts = [f"The {thing} was {how}." for thing in ("room", "bed", "pool") for how in ("ok", "old")]
+    texts = [
+        f"The {thing} was {how}." for thing in ("room", "bed", "pool") for how in ("ok", "old")
+    ]
     together = encoder.network().run(texts + list(UNLISTED))
     alone = [encoder.network().run([text])[0] for text in texts + list(UNLISTED)]
     np.testing.assert_allclose(together, alone, atol=1e-4)
@@ -134,7 +136,9 @@ def test_a_problem_merges_across_wordings_and_languages(encoder):
     def most_in_one_problem(**options):
         found = spsa.analyze(export(), **options).mentions.drop_nulls("problem")
         lifts = found.filter(pl.col("text").str.contains("(?i)elevator|lift|ascens|aufzug"))
-        assert not set(lifts["problem"]) & set(found.filter(pl.col("text").str.contains("rude"))["problem"])
+        assert not set(lifts["problem"]) & set(
+            found.filter(pl.col("text").str.contains("rude"))["problem"]
+        )
         return max(lifts["problem"].value_counts()["count"], default=0)
 
     assert most_in_one_problem(encoder=True) >= 7 > most_in_one_problem()
@@ -154,7 +158,7 @@ def test_past_the_budget_a_sample_teaches_the_fast_model(encoder, read, monkeypa
     monkeypatch.setattr(budget, "BUDGET", 40)
     monkeypatch.setattr("spsa.workflows.writing.merge_by_meaning", lambda *given: (given[2], None))
     verdicts = {"Borzalmas és undorító": "negative", "Csodálatos és gyönyörű": "positive"}
-    texts = [f"{verdict} a {n}. szoba" .replace(".", "") for n in range(100) for verdict in verdicts]
+    texts = [f"{verdict} a {n}. szoba".replace(".", "") for n in range(100) for verdict in verdicts]
     found = spsa.analyze(pl.DataFrame({"text": texts}), tmp_path / "a", encoder=True)
     assert len(read) == found.summary["encoder"]["sentences_read"] == 40
     assert "read 40 sentences" in found._repr_html_()
