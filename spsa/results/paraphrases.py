@@ -147,7 +147,7 @@ def _clusters(vectors: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
 
 
 def _name(wordings: list[str], vectors: np.ndarray) -> str:
-    """The wording nearest to the others, where 100 characters count against it as a cosine of 0.4."""
+    """The wording nearest to the others. Each 25 characters count against it as 0.1 of cosine."""
     merits = vectors @ vectors.mean(axis=0) - np.array(list(map(len, wordings))) / 250
     return " ".join(plain_text(wordings[merits.argmax()]).split())
 

@@ -1,7 +1,7 @@
 """The default model together with the encoder, which is asked wherever the default is unsure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -23,6 +23,8 @@ from spsa.text.scorer import Passages
 
 # Precisions of the Gaussian prior on what labels change: the weights of features, and the bias.
 _FEATURE_PRECISION, _BIAS_PRECISION = 2.0, 3.0
+# The encoder reads only part of a text with more characters, while the default model reads it all.
+_LONGEST = 500
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -41,7 +43,7 @@ class BlendedModel(SentimentModel):
 
     encoder: Encoder
     pupil: Pupil | None = None  # if there is one, it answers in the encoder's place
-    blend: Blend = Blend()
+    blend: Blend = field(default_factory=Blend)
     change: np.ndarray | None = None  # what labels have added to the encoder's or pupil's head
 
     @classmethod
@@ -79,7 +81,8 @@ class BlendedModel(SentimentModel):
 
     def doubts(self, first: Scores, passages: Passages) -> tuple[np.ndarray, list[str]]:
         """The passages with words of which the default model is unsure, and their wordings."""
-        unsure = ~first.evidence | (first.probabilities.max(axis=1) < self.blend.sure)
+        is_short = np.diff(passages.spans, axis=1)[:, 0] <= _LONGEST
+        unsure = ~first.evidence | (is_short & (first.probabilities.max(axis=1) < self.blend.sure))
         found = {row: wording(passages[row]) for row in np.flatnonzero(unsure).tolist()}
         rows = [row for row, text in found.items() if _LETTER.search(text)]
         return np.array(rows, np.int64), [found[row] for row in rows]
@@ -169,7 +172,7 @@ class BlendedModel(SentimentModel):
             {n.removeprefix(part): a for n, a in stored.arrays.items() if n.startswith(part)}
             for part in ("adapter.", "pupil.")
         )
-        encoder = Encoder(Source(*(named[field] for field in Source._fields)), adapter)
+        encoder = Encoder(Source(*(named[key] for key in Source._fields)), adapter)
         encoder.check()  # What is missing is said now, before any output is begun.
         return cls.of(
             fast,
@@ -187,4 +190,4 @@ def logits_of(scores: Scores) -> np.ndarray:
 
 
 def _default_fields(model: SentimentModel) -> dict[str, Any]:
-    return {field.name: getattr(model, field.name) for field in fields(SentimentModel)}
+    return {one.name: getattr(model, one.name) for one in fields(SentimentModel)}
