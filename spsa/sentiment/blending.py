@@ -22,7 +22,7 @@ from spsa.sentiment.scores import Explanation
 from spsa.text.scorer import Passages
 
 # Precisions of the Gaussian prior on what labels change: the weights of features, and the bias.
-_FEATURE_PRECISION, _BIAS_PRECISION = 2.0, 3.0
+_FEATURE_PRECISION, _BIAS_PRECISION = 25.0, 3.0
 # The encoder reads only part of a text with more characters, while the default model reads it all.
 _LONGEST = 500
 _LETTER = regex.compile(r"\p{L}")
@@ -31,10 +31,10 @@ _LETTER = regex.compile(r"\p{L}")
 class Blend(NamedTuple):
     """When the encoder is asked, and how the two answers are added up. Model files keep theirs."""
 
-    sure: float = 0.75  # from this probability on, the default model answers alone
-    fast: float = 0.45  # the weight of the default model's logits
-    encoder: float = 0.75  # the weight of the encoder's
-    neutral: float = 0.0  # added to the neutral logit
+    sure: float = 0.6  # from this probability on, the default model answers alone
+    fast: float = 0.7  # the weight of the default model's logits
+    encoder: float = 0.5  # the weight of the encoder's
+    neutral: float = -0.4  # added to the neutral logit, which the encoder overrates in new domains
 
 
 @dataclass(eq=False, kw_only=True)
@@ -76,6 +76,7 @@ class BlendedModel(SentimentModel):
         head = self._head if self.change is None else self._head + self.change
         logits = self.answers(head, passages, rows, wordings, n_jobs) * self.blend.encoder
         logits[:, NEUTRAL] += self.blend.neutral
+        logits[~first.evidence[rows]] /= self.blend.encoder  # Alone, it speaks with full weight.
         answered = ~np.isnan(logits[:, 0])
         return rows[answered], logits[answered]
 
