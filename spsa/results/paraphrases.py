@@ -28,7 +28,7 @@ _CLAUSE_TOKENS = (2, 16)  # a longer clause seldom says only one thing
 _EXAMPLES = 12  # statements that stand for a finding
 # The least cosines: between two findings that are one, between a clause and the finding that it
 # joins, and on average among the clauses of a new finding.
-_SAME, _JOINS, _AGREE = 0.85, 0.76, 0.7
+_SAME, _JOINS, _AGREE = 0.85, 0.75, 0.68
 # What is at least this close to one of the verdicts below names no problem or strength.
 _VERDICT = 0.62
 _VERDICTS = (
@@ -87,7 +87,7 @@ def _free_clauses(index: Index, findings: list[Finding], label: int) -> dict[str
         free[finding.mentions.clauses] = False
     clauses, by_wording = np.flatnonzero(free), defaultdict(list)
     for clause, text in zip(clauses.tolist(), index.clause_texts(clauses), strict=True):
-        by_wording[text.lower().strip(" .,;:!-")].append(clause)
+        by_wording[text.strip(" ,;:-")].append(clause)
     return by_wording
 
 
@@ -149,7 +149,7 @@ def _clusters(vectors: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
 def _name(wordings: list[str], vectors: np.ndarray) -> str:
     """The wording nearest to the others. Each 25 characters count against it as 0.1 of cosine."""
     merits = vectors @ vectors.mean(axis=0) - np.array(list(map(len, wordings))) / 250
-    return " ".join(plain_text(wordings[merits.argmax()]).split())
+    return " ".join(plain_text(wordings[merits.argmax()]).lower().rstrip(".!。").split())
 
 
 def _topic_in(finding: Finding, topics: list[Finding]) -> str | None:

@@ -17,17 +17,16 @@ from spsa.encoder.source import DEFAULT
 from spsa.sentiment import budget
 from spsa.sentiment.model import SentimentModel
 
-# No pack lists these words, or covers these languages.
+# No pack covers these languages.
 UNLISTED = {
-    "The shower gave out after two minutes and nobody came.": "negative",
-    "Our jaws dropped, we cannot wait to do it all again.": "positive",
-    "We took the train on Tuesday.": "neutral",
+    "Kedden vonattal érkeztünk.": "neutral",
     "A szoba koszos volt, a személyzet pedig udvariatlan.": "negative",
     "Csodálatos hely, nagyon finom ételek.": "positive",
     "Kambarys buvo nešvarus ir labai triukšmingas.": "negative",
     "החדר היה נפלא והצוות מקסים.": "positive",
 }
-TEXTS = [*UNLISTED, "Dirty room and rude staff.", "", "12345", "It was a room. " * 60]
+UNSURE = "The room was nice but a bit small."
+TEXTS = [*UNLISTED, UNSURE, "Dirty room and rude staff.", "", "12345", "It was a room. " * 60]
 
 
 def command(*arguments):
@@ -68,12 +67,12 @@ def test_a_text_scores_the_same_alone_and_in_a_batch(model, encoder):
     np.testing.assert_allclose(model.predict_proba(TEXTS), singly, atol=1e-5)
 
 
-@pytest.mark.parametrize("text", TEXTS[:9])
+@pytest.mark.parametrize("text", TEXTS[:8])
 def test_explain_adds_up_and_shows_the_encoders_part(model, text):
     found = model.explain(text)
     total = sum(np.array(span.scores) for span in found.spans) + found.bias + found.encoder
     np.testing.assert_allclose(total, found.scores, atol=1e-4)
-    assert ("(encoder)" in str(found)) == (text in UNLISTED)
+    assert ("(encoder)" in str(found)) == (text in (*UNLISTED, UNSURE))
     if text:
         np.testing.assert_allclose(softmax(total), model.predict_proba([text])[0], atol=1e-4)
 
@@ -139,14 +138,14 @@ def test_a_problem_merges_across_wordings_and_languages(encoder):
         assert not set(lifts["problem"]) & set(
             found.filter(pl.col("text").str.contains("rude"))["problem"]
         )
-        return max(lifts["problem"].value_counts()["count"], default=0)
+        return max(lifts.unique(["row", "problem"])["problem"].value_counts()["count"], default=0)
 
     assert most_in_one_problem(encoder=True) >= 7 > most_in_one_problem()
 
 
 def test_shares_that_the_default_withholds(encoder):
-    things = ("szoba", "étterem", "szálloda", "medence", "fürdőszoba", "terasz")
-    frame = pl.DataFrame({"text": [f"Borzalmas {thing}, undorító." for thing in things]})
+    things = "החדר המלון האוכל השירות הקפה החוף".split()
+    frame = pl.DataFrame({"text": [f"{thing} היה נורא ומגעיל" for thing in things]})
     with pytest.warns(spsa.FitWarning):
         assert "--encoder" in spsa.analyze(frame).summary["overall"]["withheld"]
     summary = spsa.analyze(frame, encoder=True).summary
