@@ -1,5 +1,7 @@
 """From the scored reviews to the lists of problems and strengths."""
 
+import math
+
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
@@ -18,6 +20,8 @@ _LISTS = ((PROBLEM, NEGATIVE, 25), (STRENGTH, POSITIVE, 12))
 FEWEST_REVIEWS = 4
 # Below this many reviews, a problem that one in fifty has cannot be expected to show.
 _SMALL_SAMPLE = 200
+# A list has at most one entry for so many reviews, since the order further down would be chance.
+_REVIEWS_PER_ENTRY = 25
 
 
 def find_problems(
@@ -31,7 +35,7 @@ def find_problems(
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
         groups = group_statements(words, find_statements(words, label), label, FEWEST_REVIEWS)
-        for group in groups[:most]:
+        for group in groups[: min(most, math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))]:
             taken = {one.name.casefold() for one in findings}
             if name := next((one for one in names_of(group) if one.casefold() not in taken), None):
                 topic = _topic_of(group, topics, token_topics)
@@ -50,8 +54,8 @@ def _topic_of(group: Group, topics: list[Finding], token_topics: np.ndarray) -> 
 def _note(n_reviews: int, n_problems: int) -> str | None:
     if n_reviews < _SMALL_SAMPLE:
         return (
-            f"The sample is small: {counted(n_reviews, 'review')}. A problem or a strength is"
-            f" listed only if {FEWEST_REVIEWS} or more reviews state it, so rarer ones do not show."
+            f"The sample is small: {counted(n_reviews, 'review')}. Only the commonest problems and"
+            f" strengths are listed, and none that fewer than {FEWEST_REVIEWS} reviews state."
         )
     if not n_problems:
         return f"No problem was found that at least {FEWEST_REVIEWS} reviews state."

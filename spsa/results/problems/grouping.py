@@ -25,7 +25,7 @@ _COMPLAINED_OF = 0.7
 _MAIN_THING, _MAIN_COMMON_THING, _COMMON = 0.65, 0.2, 0.2
 # So is a thing that this share of its statements hold in a listed phrase, as "low pay" does.
 _PHRASE_SHARE = 0.05
-# A vague noun with this share of them has a problem of its own, as rude customers are.
+# A vague noun with this share of a whole quality has a problem of its own, as rude customers are.
 _APART = 0.25
 # A quality whose statements are sure less often than this means something else in these reviews.
 _SURE_SHARE = 0.3
@@ -101,7 +101,7 @@ class _Pools:
         if rules.broad[quality]:
             return True
         if not words.is_thing[thing]:
-            return tally[quality] < _APART * self.sure[quality]
+            return not rules.whole[quality] or tally[quality] < _APART * self.sure[quality]
         in_phrases = words.things_inside(self.said.opinions[rows]) >= 0
         is_common = rules.whole[quality] or words.uses[thing] >= _COMMON * words.uses_of_main_thing
         share = _MAIN_COMMON_THING if is_common else _MAIN_THING

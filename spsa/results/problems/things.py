@@ -10,6 +10,7 @@ from spsa.results.problems.evidence import LIKELY
 from spsa.results.problems.qualities import MISSING, OTHER, VERDICT, quality_rules
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.words import Words
+from spsa_kernels.results.statements import STEP
 
 # A fault without a quality recurs if it is said so often of a thing, and so far beyond chance.
 _RECURRING, _RECURRING_LIFT = 3, 30
@@ -28,6 +29,8 @@ _EXPLAINED, _STATED, _FAILING = 0.48, 0.2, 0.15
 # The share of the complaints or compliments about a thing that must be bare verdicts, for a verdict
 # to be all that there is to say of it: "poor management", "great location".
 _VERDICTS = {NEGATIVE: 0.1, POSITIVE: 0.25}
+# This share of the verdicts on an unlisted word must stand apart from it.
+_FROM_AFAR = 0.45
 
 
 @dataclass(eq=False)
@@ -70,13 +73,7 @@ class ThingStatements:
         uses = self.words.uses_by_label[self._thing]
         is_one_sided = uses[self.label] >= 2 * uses[POSITIVE + NEGATIVE - self.label]
         is_judged = self._share(self._verdicts) >= _VERDICTS[self.label] and is_one_sided
-        # One verdict over and over is a set phrase, such as "major flaw".
-        _, verdicts = np.unique(
-            self.words.terms[self.said.opinions[self._verdicts]], return_counts=True
-        )
-        is_judged &= (
-            self.words.is_listed_thing[self._thing] or 3 * verdicts.max(initial=0) < verdicts.sum()
-        )
+        is_judged &= self.words.is_listed_thing[self._thing] or self._is_judged_from_afar()
         if self.label == POSITIVE or self._is_general:
             return (plain | self._verdicts) & is_judged
         stray = (self._counts[self._kinds] < _STRAY * self._counts.sum()) & self._in_pattern
@@ -89,6 +86,12 @@ class ThingStatements:
         tally = np.bincount(self.said.qualities[plain], minlength=MISSING + 1)
         tally[MISSING] = 0  # "No" and "lack of" are too common to stand without that share.
         return plain & (self.said.qualities == tally.argmax())
+
+    def _is_judged_from_afar(self) -> bool:
+        """Whether verdicts are said of the word. "Major" only ever stands next to "flaw"."""
+        said, places = self.said.take(self._verdicts), self.words.places
+        gaps = np.abs(places[said.opinions] - places[said.subjects])
+        return bool(np.count_nonzero(gaps > STEP) >= _FROM_AFAR * len(gaps))
 
     def _leads(self, kind: int) -> bool:
         least = max(_LEADING * self._counts.sum(), self._mentions(self._loose) / _OUTNUMBERED)

@@ -149,7 +149,9 @@ def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
     )
     is_noun = share(determined / uses) >= _NOUN_SHARE
     is_noun |= share(distinct.have_stems([one.terms for one in nouns.words])) > 0
-    is_noun &= ~is_vague & (share(distinct.is_opinion | distinct.has_role(roles.MIDDLING)) == 0)
+    is_noun &= ~is_vague & (
+        share(distinct.is_opinion | distinct.has_role(roles.MIDDLING | roles.REQUEST)) == 0
+    )
     return Words(
         index=index,
         found=found,
