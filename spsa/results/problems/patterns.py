@@ -4,7 +4,7 @@ import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.results.problems.counting import best_rows, pair_numbers, totals
-from spsa.results.problems.qualities import OTHER
+from spsa.results.problems.qualities import OTHER, VERDICT
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.words import Words
 from spsa_kernels.results.statements import STEP, neighbours
@@ -30,6 +30,7 @@ def find_patterns(words: Words, is_sought: np.ndarray) -> Statements:
     is_pattern = (complaints >= least[things]) & (complaints >= _COMPLAINT_SHARE * together)
     is_pattern &= (lifts >= _LIFT) & (things != others // 2) & (labels != POSITIVE)
     kept = np.flatnonzero(is_pattern)
+    kept = kept[words.found.qualities[words.starts[partners[kept]]] != VERDICT]
     kept = kept[best_rows(uses[kept], complaints[kept])]
     qualities, evidence = np.full(len(kept), OTHER, np.uint8), np.full(len(kept), np.nan)
     return Statements(

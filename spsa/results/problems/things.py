@@ -73,7 +73,6 @@ class ThingStatements:
         uses = self.words.uses_by_label[self._thing]
         is_one_sided = uses[self.label] >= 2 * uses[POSITIVE + NEGATIVE - self.label]
         is_judged = self._share(self._verdicts) >= _VERDICTS[self.label] and is_one_sided
-        is_judged &= self.words.is_listed_thing[self._thing] or self._is_judged_from_afar()
         if self.label == POSITIVE or self._is_general:
             return (plain | self._verdicts) & is_judged
         stray = (self._counts[self._kinds] < _STRAY * self._counts.sum()) & self._in_pattern
@@ -86,12 +85,6 @@ class ThingStatements:
         tally = np.bincount(self.said.qualities[plain], minlength=MISSING + 1)
         tally[MISSING] = 0  # "No" and "lack of" are too common to stand without that share.
         return plain & (self.said.qualities == tally.argmax())
-
-    def _is_judged_from_afar(self) -> bool:
-        """Whether verdicts are said of the word. "Major" only ever stands next to "flaw"."""
-        said, places = self.said.take(self._verdicts), self.words.places
-        gaps = np.abs(places[said.opinions] - places[said.subjects])
-        return bool(np.count_nonzero(gaps > STEP) >= _FROM_AFAR * len(gaps))
 
     def _leads(self, kind: int) -> bool:
         least = max(_LEADING * self._counts.sum(), self._mentions(self._loose) / _OUTNUMBERED)
@@ -135,7 +128,12 @@ class ThingStatements:
 
     @cached_property
     def _verdicts(self) -> np.ndarray:
-        return (self._kinds == VERDICT) & (self.said.evidence >= LIKELY)
+        said, places = self.said, self.words.places
+        verdicts = (self._kinds == VERDICT) & (said.evidence >= LIKELY)
+        # An unlisted word that only stands next to verdicts is part of them, as in "major flaw".
+        from_afar = np.abs(places[said.opinions] - places[said.subjects])[verdicts] > STEP
+        is_subject = from_afar.sum() >= _FROM_AFAR * len(from_afar)
+        return verdicts & (is_subject or self.words.is_listed_thing[self._thing])
 
     @cached_property
     def _recurring(self) -> np.ndarray:
