@@ -60,9 +60,7 @@ class Wordings:
             for one in np.flatnonzero(self.has_role(roles.THING) & (self.lengths == 1))[::-1]
         }
         inner = np.full(len(self.starts), -1, np.int32)
-        for one in np.flatnonzero(
-            self.is_opinion & (self.lengths > 1) & ~self.has_role(roles.REQUEST)
-        ):
+        for one in np.flatnonzero(self.is_opinion & (self.lengths > 1)):
             code = self.languages[one]
             inner[one] = things.get((code, lasts[one]), things.get((code, firsts[one]), -1))
         return inner
