@@ -3,18 +3,19 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
+import numpy as np
 import polars as pl
 
 from spsa.core.errors import InputError
 from spsa.tables.grid import find_header, grid_table
-from spsa.tables.json_shapes import Keys, cells_of, find_keys, find_route, records_in, rows_of
+from spsa.tables.json_shapes import Keys, cells_under, find_route, flatten, records_in, rows_of
 from spsa.tables.source import MAX_ROW_BYTES, Source
 from spsa.tables.table import ROW, Table, text_table
 
@@ -33,12 +34,11 @@ def open_json(source: Source, text: str, whole: bool) -> Table:
     one_a_line = not re.search(r"^\[|[{\[,]\s*$", first_line) and (
         source.suffix in (".jsonl", ".ndjson") or others.lstrip().startswith("{")
     )
-    read = partial(_lines if one_a_line else _document, source)
-    rest = filter(lambda batch: batch[0], read())
+    rest = filter(lambda batch: batch[0], _lines(source) if one_a_line else _document(source))
     values, _ = first = next(rest, ([], None))
     if values and all(isinstance(value, list) for value in values):
         records = [dict(enumerate(row)) for rows, _ in chain([first], rest) for row in rows]
-        grid = cells_of(records, find_keys(records))
+        grid, _ = flatten(records)
         header = find_header(grid.head(100).rows())
         return grid_table(source.name, grid, header) if header.names else Table(source.name)
     route = find_route(values)
@@ -46,17 +46,21 @@ def open_json(source: Source, text: str, whole: bool) -> Table:
     if whole:
         table = text_table(source, _frames(chain([first], rest), route), None, notes)
     else:
-        keys = find_keys(records_in(values, route))
-        cells = partial(_streamed, read, route, keys)
-        table = text_table(source, _frames([first], route, keys), cells, notes)
+        sample, keys = flatten(records_in(values, route))
+        cells = partial(_streamed, source, one_a_line, route, keys)
+        table = text_table(source, iter([sample]), cells, notes)
     return table if table.sample.width else Table(source.name)
 
 
 def _streamed(
-    read: Callable[[], Iterator[Values]], route: Route, keys: dict[str, Keys], names: Sequence[str]
+    source: Source, one_a_line: bool, route: Route, keys: dict[str, Keys], names: Sequence[str]
 ) -> Iterator[pl.DataFrame]:
     """The rows of a file by the route and the keys that its start showed."""
-    return _frames(read(), route, {name: keys[name] for name in names})
+    keys = {name: keys[name] for name in names}
+    # Told which fields are wanted, the decoder passes over the others without building them.
+    wanted = TypedDict("wanted", {path[0]: Any for path in keys.values()}, total=False)  # type: ignore[misc]
+    batches = _lines(source, Any if route else wanted) if one_a_line else _document(source)
+    return _frames(batches, route, keys)
 
 
 def _frames(batches: Iterable[Values], route: Route, keys: Any = None) -> Iterator[pl.DataFrame]:
@@ -71,14 +75,17 @@ def _frames(batches: Iterable[Values], route: Route, keys: Any = None) -> Iterat
                 for _ in records_in([value], route)
             ]
         numbers = pl.Series(ROW, lines or range(row, row + len(records)), pl.Int64)
-        yield pl.DataFrame([*cells_of(records, keys or find_keys(records)), numbers])
+        yield pl.DataFrame(
+            [*(cells_under(records, keys) if keys else flatten(records)[0]), numbers]
+        )
         row += len(records)
 
 
-def _lines(source: Source) -> Iterator[Values]:
-    first, decoder = 1, msgspec.json.Decoder()
+def _lines(source: Source, shape: Any = Any) -> Iterator[Values]:
+    first, decoder = 1, msgspec.json.Decoder(shape)
     for block in source.blocks():
-        lines: Sequence[int] = range(first, first := first + block.count(b"\n"))
+        n_lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        lines: Sequence[int] = range(first, first := first + n_lines)
         values = []
         with suppress(msgspec.DecodeError):
             values = decoder.decode_lines(block)

@@ -63,7 +63,7 @@ def find_route(values: list[Any]) -> tuple[Keys, ...]:
 
     def candidates(items: list[Any], route: tuple[Keys, ...]) -> Iterator[tuple[Any, ...]]:
         records = records_in(items[:50], ())
-        keys = find_keys(records)
+        _, keys = flatten(records)
         fits = [
             (role, names.fit(key, role)) for role in ("text", "rating", "title") for key in keys
         ]
@@ -91,32 +91,42 @@ def records_in(values: list[Any], route: tuple[Keys, ...], of: str = "") -> list
     return records
 
 
-def find_keys(records: list[dict[Any, Any]]) -> dict[str, Keys]:
-    """A name for each plain value or list in the records, and the keys that lead to it."""
+def flatten(records: list[Any]) -> tuple[pl.DataFrame, dict[str, Keys]]:
+    """A column for each plain value or list in the records, and the keys that lead to each."""
 
-    def leaves(objects: list[dict[Any, Any]], prefix: Keys) -> Iterator[tuple[str, Keys]]:
+    def leaves(column: list[Any], objects: list[Any], prefix: Keys) -> Iterator[tuple[Any, ...]]:
         if len(prefix) >= MAX_DEPTH:
             raise RecursionError
-        counts = Counter(chain.from_iterable(objects))
-        for key in filter(dict(counts.most_common(MAX_KEYS)).__contains__, counts):
-            values, path = _under(objects, (key,)), (*prefix, key)
-            types = set(map(type, values)) - {type(None)}
-            if dict in types:
-                yield from leaves([value for value in values if type(value) is dict], path)
+        keys = list(dict.fromkeys(chain.from_iterable(objects)))
+        if len(keys) > MAX_KEYS:
+            common = dict(Counter(chain.from_iterable(objects)).most_common(MAX_KEYS))
+            keys = [key for key in keys if key in common]
+        for key in keys:
+            values, path = _under(column, (key,)), (*prefix, key)
+            if dict in (types := _types(values)):
+                yield from leaves(values, [value for value in values if type(value) is dict], path)
             if types != {dict}:
                 of_objects = list in types and any(map(_is_record_list, values))
-                yield ".".join(map(str, path)) + " (list)" * of_objects, path
+                name = ".".join(map(str, path)) + " (list)" * of_objects
+                yield name, path, _column("", values, types)
 
-    found = list(leaves(records, ()))
-    return dict(zip(unique_names(n for n, _ in found), (path for _, path in found), strict=True))
+    found = list(leaves(records, records, ()))
+    named = dict(zip(unique_names(leaf[0] for leaf in found), found, strict=True))
+    cells = pl.DataFrame({name: column for name, (_, _, column) in named.items()})
+    return cells, {name: path for name, (_, path, _) in named.items()}
 
 
-def cells_of(records: list[dict[Any, Any]], keys: dict[str, Keys]) -> pl.DataFrame:
-    return pl.DataFrame([_column(name, _under(records, path)) for name, path in keys.items()])
+def cells_under(records: list[Any], keys: dict[str, Keys]) -> pl.DataFrame:
+    columns = {name: _under(records, path) for name, path in keys.items()}
+    return pl.DataFrame([_column(name, cells, _types(cells)) for name, cells in columns.items()])
 
 
-def _column(name: str, values: list[Any]) -> pl.Series:
-    if (types := set(map(type, values)) - {type(None)}) in ({int}, {float}, {bool}):
+def _types(values: list[Any]) -> set[type]:
+    return set(map(type, values)) - {type(None)}
+
+
+def _column(name: str, values: list[Any], types: set[type]) -> pl.Series:
+    if types in ({int}, {float}, {bool}):
         with suppress(OverflowError, TypeError):
             return pl.Series(name, values).cast(pl.String)
     plain = types <= {str}
