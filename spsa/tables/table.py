@@ -33,7 +33,7 @@ class Table(NamedTuple):
     sample: pl.DataFrame = pl.DataFrame()
     pieces: Sequence[Cells] = ()
     notes: Sequence[str] = ()
-    stream: Source | None = None  # The text file, if its one piece reads it block by block.
+    source: Source | None = None  # Only for a text file, which is always one piece.
 
 
 def loaded_table(name: str, frame: pl.DataFrame, notes: Sequence[str] = ()) -> Table:
@@ -53,7 +53,7 @@ def text_table(
         return loaded_table(source.name, pl.concat(batches, how="diagonal"), notes)
     first = next(batches)
     sample = sample_of(first if first.height else next(filter(len, batches), first))
-    return Table(source.name, sample, [streamed], notes, source)
+    return Table(source.name, sample, [streamed], notes)
 
 
 def sample_of(frame: pl.DataFrame) -> pl.DataFrame:
