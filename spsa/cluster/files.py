@@ -84,7 +84,7 @@ def _placed(client: Any, found: Sequence[Partition]) -> ClusterShards:
 def _check_sizes(found: Sequence[Partition]) -> None:
     for partition in found:
         path = Path(partition.file)
-        if partition.stream and path.stat().st_size > MAX_TEXT_FILE_BYTES:
+        if partition.source and path.stat().st_size > MAX_TEXT_FILE_BYTES:
             raise InputError(
                 f"{path} is over 1 GB, the limit with --scheduler, since one worker takes a whole"
                 " text file. Split it, convert it to Parquet, or leave out --scheduler."

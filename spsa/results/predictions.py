@@ -36,9 +36,9 @@ def rows_to_score(
             for piece in in_batches(batch.with_columns(file=pl.lit(partition.file))):
                 any_rows = True
                 yield piece
-            if partition.stream:
-                advance(partition.stream.share_read - done)
-                done = partition.stream.share_read
+            if partition.source:
+                advance(partition.source.share_read - done)
+                done = partition.source.share_read
         advance(1 - done)
     if not any_rows:
         extras = dict.fromkeys(partitions[0].extras if partitions else (), pl.String)

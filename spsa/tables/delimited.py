@@ -100,9 +100,7 @@ def open_delimited(source: Source, text: str, whole: bool, lines_allowed: bool) 
         return Table(source.name)
     if lines_allowed and not tabular and source.suffix not in (".csv", ".tsv", ".tab"):
         sample = pl.DataFrame({"text": text.split("\n")[:200]})
-        return Table(
-            source.name, sample, [partial(_lines, source)], ["read as one text a line"], source
-        )
+        return Table(source.name, sample, [partial(_lines, source)], ["read as one text a line"])
     first_cell = re.split("[,;]", text.partition("\n")[0].strip('",;'))
     if len(header.names) == 1 and sum(map(column_names.is_known, first_cell)) > 1:
         raise InputError(

@@ -104,7 +104,7 @@ def _open(source: Source, choices: ReadOptions, whole: bool, lines_allowed: bool
     else:
         asks_for_columns = bool(set(choices.text_columns) - {"text"} or choices.rating_column)
         table = open_delimited(source, text, whole, lines_allowed and not asks_for_columns)
-    if not choices.encoding and not (source.encoding or "utf").startswith("utf"):
+    if not source.encoding_given and not (source.encoding or "utf").startswith("utf"):
         note = f"read as {source.encoding}; if letters look wrong, give --encoding"
         table = table._replace(notes=[*table.notes, note])
-    return [table]
+    return [table._replace(source=source)]

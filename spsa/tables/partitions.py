@@ -39,9 +39,8 @@ class Partition:
     extras: dict[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     categories: Sequence[str] = ()  # Unused columns that would make good filters.
-    stream: Source | None = None
+    source: Source | None = None  # Only for a text file.
     conventions: Conventions = field(default_factory=Conventions)
-    encoding_given: bool = False
     has_fillers: bool = True  # False for labelled sentences and words, which are taken as they are.
 
     def batches(self) -> Iterator[pl.DataFrame]:
@@ -76,7 +75,8 @@ class Partition:
             pl.col(self._needed()).str.strip_chars().fill_null(""),
             *(name if name in batch.columns else no.alias(name) for name, no in _NO_FAULTS.items()),
         )
-        batch = self._without_damage(batch)
+        if self.source:
+            batch = self._without_damage(batch, self.source.encoding_given)
         reasons = [pl.col(PROBLEM), pl.when(EMPTY).then(pl.lit(EMPTY_ROW))]
         if columns.rating is not None:
             last = batch[parts[-1]]
@@ -112,14 +112,14 @@ class Partition:
                 )
         return self.conventions.apply(tidy)
 
-    def _without_damage(self, batch: pl.DataFrame) -> pl.DataFrame:
+    def _without_damage(self, batch: pl.DataFrame, encoding_given: bool) -> pl.DataFrame:
         cells = pl.col(self._needed())
         damaged = batch.select(
             pl.any_horizontal(cells.str.contains(DAMAGE, literal=True))
         ).to_series()
         if not damaged.any():
             return batch
-        if not self.encoding_given:
+        if not encoding_given:
             raise InputError(
                 f"{self.file}, row {batch[ROW].filter(damaged)[0]}: some bytes are damaged."
                 " Correct the row, or give --encoding utf-8 to read it as it is."
@@ -140,7 +140,9 @@ def with_text(rows: pl.DataFrame, parts: Sequence[str]) -> pl.DataFrame:
 def plain_rows(table: Table, text: tuple[str, ...], extras: dict[str, str]) -> pl.DataFrame:
     """The rows of a table of labels or words, without the empty ones."""
     read = [
-        Partition(table.name, piece, Columns(text), extras, has_fillers=False).read()
+        Partition(
+            table.name, piece, Columns(text), extras, source=table.source, has_fillers=False
+        ).read()
         for piece in table.pieces
     ]
     return pl.concat(read).filter(pl.col("skipped").ne_missing(EMPTY_ROW))
@@ -162,8 +164,8 @@ def find_partitions(
             opened.append((header, table._replace(sample=pl.DataFrame())))
     chosen = {h: _choose(table, choices, roles, keep, whole) for h, table in examples.items()}
     found = []
-    for header, (name, _, pieces, notes, stream) in opened:
-        alike = replace(chosen[header], file=name, stream=stream)
+    for header, (name, _, pieces, notes, source) in opened:
+        alike = replace(chosen[header], file=name, source=source)
         found += [replace(alike, cells=piece, notes=[*notes, *alike.notes]) for piece in pieces]
     return found
 
@@ -181,7 +183,6 @@ def _choose(
         extras | (chooser.identity() if whole or "rating" in roles else {}),
         chooser.notes,
         chooser.categories() if whole and "group" in roles else [],
-        encoding_given=choices.encoding is not None,
     )
 
 

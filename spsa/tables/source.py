@@ -44,6 +44,7 @@ class Source:
         # A file's name need not be valid Unicode, but it goes into tables and messages.
         self.name = self.name.encode(errors="surrogateescape").decode(errors="replace")
         self.suffix = _suffix(self.name)
+        self.encoding_given = self.encoding is not None
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes, in pieces of `BLOCK_BYTES`."""
