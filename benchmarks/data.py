@@ -47,10 +47,11 @@ def sentences(data: Path, name: str, limit: int | None = None) -> tuple[np.ndarr
 
 
 def reviews(data: Path, name: str, limit: int | None = None) -> tuple[list[str], np.ndarray]:
-    """Texts and ratings from 1 to 5."""
+    """Texts and ratings: from 1 to 5, but 0 or 1 for games."""
     found = rows(data / "reviews" / f"{name}.jsonl.gz", limit)
     stars = np.array([row["rating"] for row in found], dtype=float)
-    return [row["text"] for row in found], np.ceil(stars / 2) if name == "movie" else stars
+    texts = [f"{row['pros']}\n\n{row['cons']}" if "pros" in row else row["text"] for row in found]
+    return texts, np.ceil(stars / 2) if name == "movie" else stars
 
 
 def protocol_split(n: int, seed: int, n_labels: int = 192) -> tuple[np.ndarray, np.ndarray]:

@@ -34,6 +34,7 @@ DEVELOPMENT = {
 }
 _MOST_WEIGHT_PER_SET = 1500
 _PRECISION = 10.0
+_BOTH_ALONE = 1 / built_in_heads.MOST_FROM_RATINGS  # the trust that leaves no "lists" in the blend
 _NO_WEIGHTS = dict.fromkeys(KINDS, np.zeros((layout.N_FEATURES, 3)))
 
 
@@ -74,7 +75,7 @@ def development_examples(data: Path, **switches) -> list[Examples]:
             train(Settings(**switches | {"word_lists": lists, "random_state": 0}), reviews=reviews)
             for lists in (True, False)
         )
-        models = {"lists": (listed, 0), "ratings": (unlisted, 1), "both": (listed, 1)}
+        models = {"lists": (listed, 0), "ratings": (unlisted, 1), "both": (listed, _BOTH_ALONE)}
         for name in [name for name in DEVELOPMENT if DEVELOPMENT[name][0] == domain]:
             texts, codes = development_sentences(data, name)
             block = Block.from_texts(texts)

@@ -84,11 +84,24 @@ class DistilBERT:
         return _encoded(self.name, X) @ [-1, 1]
 
 
+class MultilingualBERT:
+    """nlptown's BERT, trained on reviews in six languages. Its five stars are folded to three."""
+
+    name = "nlptown/bert-base-multilingual-uncased-sentiment"
+
+    def __init__(self):
+        _network(self.name)  # Loading is no part of its speed.
+
+    def predict(self, X):
+        return NAMES[np.sign(_encoded(self.name, X).argmax(axis=1) - 2) + 1]
+
+
 @cache
 def _network(name: str):
     from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-    kind = AutoModelForSequenceClassification if name == DistilBERT.name else AutoModel
+    classifies = name in (DistilBERT.name, MultilingualBERT.name)
+    kind = AutoModelForSequenceClassification if classifies else AutoModel
     return AutoTokenizer.from_pretrained(name), kind.from_pretrained(name).eval(), {}
 
 

@@ -13,7 +13,7 @@ import typer
 from sklearn.model_selection import GroupKFold
 
 from benchmarks import data as sets
-from benchmarks import heads, sides
+from benchmarks import heads, languages, sides
 from benchmarks.measure import print_table
 from benchmarks.peers import NAMES, DistilBERT, FastText, MiniLM, macro_f1
 from spsa import Reviews, SPSAClassifier
@@ -32,7 +32,7 @@ ABLATIONS = {
     "no bigrams": {"bigrams": False},
     "no star-noise refinement": {"refine": False},
 }
-PARTS = ("default", "peers", "ablations", "curves", "folds", "sides")
+PARTS = ("default", "peers", "ablations", "curves", "folds", "sides", "languages", "ends")
 
 # Fits on (set name, sentences, labels) and returns a function from texts to labels.
 Method = Callable[[str, np.ndarray, np.ndarray], Callable]
@@ -178,10 +178,10 @@ def _curve_rows(protocol: Protocol):
 def main(
     data: sets.DataOption = None,
     part: Annotated[list[str] | None, typer.Option(help=f"Any of {', '.join(PARTS)}.")] = None,
-    transformers: Annotated[bool, typer.Option(help="Add DistilBERT and MiniLM.")] = False,
+    transformers: Annotated[bool, typer.Option(help="Add the three neural peers.")] = False,
     paper_sweeps: Annotated[int, typer.Option(help="After half as many to burn in.")] = 1000,
 ) -> None:
-    """Macro-F1 on seven public sets: the default, its ablations, and its peers."""
+    """Macro-F1 on seven public sets: the default, its ablations and its peers; other languages."""
     protocol = Protocol(sets.require(data))
     parts, header = part or PARTS, ["", *sets.SETS, "mean"]
     if "default" in parts:
@@ -213,3 +213,9 @@ def main(
         print_table("All reviews, five folds by review", ["set", "macro-F1"], rows)
     if "sides" in parts:
         print_table("Liked and disliked columns", sides.HEADER, sides.side_rows(protocol.data))
+    if "languages" in parts:
+        rows = languages.six_language_rows(protocol.data, transformers)
+        print_table("Six languages, no labels", languages.SIX_HEADER, rows)
+    if "ends" in parts:
+        rows = languages.rating_end_rows(protocol.data)
+        print_table("Whole reviews against their stars", languages.ENDS_HEADER, rows)

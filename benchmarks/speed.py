@@ -3,13 +3,14 @@
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks import data as sets
+from benchmarks import languages
 from benchmarks.measure import best_seconds, print_table
 from benchmarks.peers import FastText
 from spsa import Reviews, SPSAClassifier
 
 
 def main(data: sets.DataOption = None) -> None:
-    """Time fit, batch prediction and single predictions."""
+    """Time fit, batch prediction single predictions and each language."""
     texts, stars = sets.speed_reviews(data, sets.PAPER_REVIEWS)
     X, y = sets.speed_sentences(data, 192)
     unseen = sets.split_sentences(sets.speed_reviews(data, 14_000)[0][sets.PAPER_REVIEWS :])[
@@ -50,3 +51,4 @@ def main(data: sets.DataOption = None) -> None:
         ),
     ]
     print_table("The classifier", ["job", "spsa, s", "peer", "peer, s", "speed-up"], rows)
+    print_table("By language, one thread", languages.SPEED_HEADER, languages.speed_rows(data))

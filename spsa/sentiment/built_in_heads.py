@@ -38,6 +38,9 @@ DIRECTIONS[[layout.STRENGTH, layout.SATURATION]] = 1
 _POLARITY_WEIGHTS = {"lists": (1.0, 0.0, 0.0), "ratings": (0.8, 1.5, 0.7), "both": (0.8, 1.0, 0.5)}
 # In a whole review praise and complaints can cancel out, which single sentences do not teach.
 _NEUTRAL_BONUS_OF_A_REVIEW = 0.1
+# The largest share of the "both" head in a blend with the "lists" head. A blend carries over to a
+# new domain better than either head alone.
+MOST_FROM_RATINGS = 0.7
 
 
 @cache
@@ -63,8 +66,9 @@ def assemble_heads(
             head[feature : feature + 2, layout.POLARITY] = weight, -weight
     # Emoji and the user's own list speak in any language.
     heads["ratings"][LISTED_FEATURES] = heads["both"][LISTED_FEATURES]
+    gain = MOST_FROM_RATINGS * (heads["both"] - heads["lists"])
     blends = [
-        trust * heads["both"] + (1 - trust) * heads["lists"] if has_pack else heads["ratings"]
+        heads["lists"] + trust * gain if has_pack else heads["ratings"]
         for trust, has_pack in zip(trusts, covered, strict=True)
     ]
     return np.array(blends, np.float32)

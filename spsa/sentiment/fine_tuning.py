@@ -8,20 +8,19 @@ import numpy as np
 from spsa.core.classes import CLASSES, NEUTRAL, Scores
 from spsa.core.errors import InputError
 from spsa.sentiment.built_in_heads import DIRECTIONS, TUNED_FEATURES
-from spsa.sentiment.head import NO_TUNING, Head, Tuning
+from spsa.sentiment.head import NEGATED_KEY, NO_TUNING, Head, Tuning
 from spsa.sentiment.word_cache import Block
 from spsa.text.corpus import tokenize
 from spsa.text.detection import codes_of
 from spsa_kernels.sentiment import layout
-from spsa_kernels.sentiment.head import NEGATED_KEY
 from spsa_kernels.text.codes import PUNCTUATION
 
 # Rare classes count more, but not as if all were even: that would cost calibration.
 BALANCE = 0.6
 # Precisions of the Gaussian priors around the built-in head. Words get less room the more that
 # word lists and ratings already say about them.
-_HEAD_PRECISION, _BIAS_PRECISION = 12.0, 6.0
-_WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
+_HEAD_PRECISION, _BIAS_PRECISION = 18.0, 6.0
+_WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 3.0, 1.2
 # Fewer labels than this hardly move the head, whose weights bear on every text. Which classes so
 # few happen to be of is luck, and would swing the shares of a whole export.
 _FEW_LABELS = 30

@@ -3,7 +3,7 @@
 `spsa_kernels.sentiment.layout` explains the features.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,11 +13,15 @@ import numpy as np
 from spsa.core.classes import Scores
 from spsa.sentiment.scores import Parts
 from spsa.sentiment.text_reader import Cached, TextReader
-from spsa.sentiment.word_cache import Block, WordCache
+from spsa.sentiment.word_cache import Block, Tables, WordCache
 from spsa.text.corpus import Corpus
-from spsa.text.vocabulary import KeyIndex
+from spsa.text.detection import language_codes, language_number, word_votes
+from spsa.text.vocabulary import KeyIndex, Vocabulary
 from spsa_kernels.sentiment import layout
-from spsa_kernels.sentiment.head import score_texts, spread_over_tokens
+from spsa_kernels.sentiment.attribution import spread_over_tokens
+from spsa_kernels.sentiment.head import score_texts
+
+NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into a word's key where it is negated.
 
 
 class Tuning(NamedTuple):
@@ -44,6 +48,14 @@ class Details(NamedTuple):
     lengths: np.ndarray  # (tokens,) the length of that listed phrase
     negated: np.ndarray  # (tokens,)
     factors: np.ndarray  # (tokens,) how much a weight of the token's own would count
+
+
+class _Language(NamedTuple):
+    """What scoring one language takes."""
+
+    describe: Callable[[Vocabulary], Tables]  # gives the `words` and `notes` of `score_texts`
+    cache: WordCache  # of those
+    model: tuple  # its `model`
 
 
 @dataclass(eq=False)
@@ -100,54 +112,72 @@ class Head(Cached):
         return cls(reader, **{name: arrays[f"head.{name}"] for name in _ARRAYS}, tuning=tuning)
 
     def _score(self, block: Block, languages: np.ndarray | None, details: tuple | None) -> Scores:
-        if languages is None:
+        arrays, main = block.arrays, None
+        if languages is None and self.reader.language is None:
+            # Most texts are in the main language, so one look-up serves it and the detection.
+            main, cache = self._main
+            main_tokens = cache.all_rows(block)
+            main_tables, votes = cache.tables[:2], cache.tables[2:]
+            languages = self.reader.choose(block, main_tokens, votes)
+        elif languages is None:
             languages = self.reader.languages(block)
-        scores = Scores(np.empty((len(languages), 3)), np.empty(len(languages), bool))
+        probabilities, evidence = np.empty((len(languages), 3)), np.empty(len(languages), bool)
         for language in set(languages.tobytes()):
-            cache, model = self._models.get(language) or self._prepare(language)
-            tokens = cache.rows(block, languages, language)
-            words, notes = cache.tables
+            _, cache, model = self._languages.get(language) or self._prepare(language)
+            if language == main:
+                tokens, (words, notes) = main_tokens, main_tables
+            else:
+                tokens, (words, notes) = cache.rows(block, languages, language), cache.tables
             score_texts(
-                block.arrays,
+                arrays,
                 tokens,
                 languages,
                 language,
                 words,
                 notes,
                 model,
-                scores[0],
-                scores[1],
+                probabilities,
+                evidence,
                 details,
             )
-        return scores
+        return Scores(probabilities, evidence)
 
     @cached_property
-    def _models(self) -> dict[int, tuple[WordCache, tuple]]:
+    def _languages(self) -> dict[int, _Language]:
         return {}
 
-    def _prepare(self, language: int) -> tuple[WordCache, tuple]:
-        """The cache of one language's words, and the `model` argument of `score_texts`."""
-        lexicon, cache = self.reader.for_language(language)
-        terms, pairs = self.reader.terms, self.reader.terms.pair_index
-        weights = self.weights[self.reader.places[language]].copy()
+    @cached_property
+    def _main(self) -> tuple[int, WordCache]:
+        language = language_number(self.reader.preferred_codes[0])
+        describe = self._prepare(language).describe
+        return language, WordCache(lambda words: (*describe(words), *word_votes(words)))
+
+    def _prepare(self, language: int) -> _Language:
+        reader, (tuned_keys, tuned_scores) = self.reader, self._tuned
+        lexicon, salt = (
+            reader.lists.lexicon(language_codes()[language]),
+            reader.terms.salts[language],
+        )
+
+        def describe(words: Vocabulary) -> Tables:
+            rows, notes = reader.describe(lexicon, language, words)
+            notes[:, layout.TUNED_PLAIN] = 1 + tuned_keys.find(words.keys ^ salt)
+            notes[:, layout.TUNED_NEGATED] = 1 + tuned_keys.find(words.keys ^ salt ^ NEGATED_KEY)
+            return rows, notes
+
+        weights, pairs = self.weights[reader.places[language]].copy(), reader.terms.pair_index
         weights[:, :3] += self.tuning.change
         learned = self.word_traits, pairs.slots, pairs.keys, self.pair_scores
-        model = (
-            lexicon.phrases,
-            learned,
-            self._tuned,
-            terms.salts[language],
-            weights,
-        )
-        return self._models.setdefault(language, (cache, model))
+        model = lexicon.phrases, learned, tuned_scores, weights
+        return self._languages.setdefault(language, _Language(describe, WordCache(describe), model))
 
     @cached_property
-    def _tuned(self) -> tuple[np.ndarray, ...]:
-        """The words' own class scores, from sides and labels together: slots, keys and scores."""
+    def _tuned(self) -> tuple[KeyIndex, np.ndarray]:
+        """The words that sides or labels gave class scores; a row of zeros, and then those."""
         keys, rows = np.unique(np.append(self.side_keys, self.tuning.keys), return_inverse=True)
-        weights = np.zeros((len(keys), 3), np.float32)
-        np.add.at(weights, rows, np.vstack([self.side_weights, self.tuning.weights]))
-        return KeyIndex(keys).slots, keys, weights
+        scores = np.zeros((1 + len(keys), 3), np.float32)
+        np.add.at(scores, 1 + rows, np.vstack([self.side_weights, self.tuning.weights]))
+        return KeyIndex(keys), scores
 
 
 _ARRAYS = ("word_traits", "pair_scores", "trusts", "weights", "side_keys", "side_weights")

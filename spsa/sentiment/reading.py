@@ -45,7 +45,7 @@ def read_shards(shards: Shards, lists: WordLists, language: str | None) -> tuple
         languages = shards.map(_all_in, language)
     counts = languages.sum(_count)
     codes = _commonest(counts, min(_FEWEST_DOCUMENTS, _LEAST_SHARE * counts.sum()))
-    return shards.zip(languages).map(_read, lists, codes), codes
+    return shards.zip(languages).map(_read, lists.keeping(codes), codes), codes
 
 
 def unread(rated: RatedText) -> ReadText:

@@ -1,7 +1,7 @@
 """How a fitted model reads new text: each text's language, and what is known of each word."""
 
 from dataclasses import dataclass, field, fields
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from spsa.sentiment.reading import DEFAULT_LANGUAGE
 from spsa.sentiment.settings import Settings
 from spsa.sentiment.terms import TermIndex
-from spsa.sentiment.word_cache import Block, WordCache
+from spsa.sentiment.word_cache import Block, Tables, WordCache
 from spsa.sentiment.word_lists import WordLists
 from spsa.text.detection import count_votes, language_codes, language_number, word_votes
 from spsa.text.lexicon import Lexicon
@@ -45,8 +45,11 @@ class TextReader(Cached):
         """(texts,) each text's language, which does not depend on the other texts."""
         if self.language is not None:
             return np.full(block.n_texts, language_number(self.language), np.int8)
-        tokens = self._votes.rows(block, np.zeros(block.n_texts, np.int8), 0)
-        found, n_open = count_votes(tokens, block.arrays[2], block.arrays[3], self._votes.tables)
+        return self.choose(block, self._votes.all_rows(block), self._votes.tables)
+
+    def choose(self, block: Block, tokens: np.ndarray, votes: Tables) -> np.ndarray:
+        """The texts' languages, given the tokens' rows in the arrays of a `WordVotes`."""
+        found, n_open = count_votes(tokens, block.arrays[2], block.arrays[3], votes)
         return found.with_default(*self.preferred_codes) if n_open else found.best
 
     @cached_property
@@ -57,17 +60,16 @@ class TextReader(Cached):
     def _votes(self) -> WordCache:
         return WordCache(word_votes)
 
-    def for_language(self, language: int) -> tuple[Lexicon, WordCache]:
-        """The language's lists, and a cache whose tables are the words' rows in those and notes."""
-        if language not in self._caches:
-            lexicon = self.lists.lexicon(language_codes()[language])
-            describe = partial(_describe, lexicon, self.terms, self.known, language)
-            self._caches[language] = lexicon, WordCache(describe)
-        return self._caches[language]
-
-    @cached_property
-    def _caches(self) -> dict[int, tuple[Lexicon, WordCache]]:
-        return {}
+    def describe(self, lexicon: Lexicon, language: int, words: Vocabulary) -> Tables:
+        """The words' rows in a language's lists, and the notes on them but for the tuned rows."""
+        notes = np.zeros((len(words), layout.NOTE_COLUMNS), np.int32)
+        learned = self.terms.vocabulary.index.find(words.keys ^ self.terms.salts[language])
+        notes[:, layout.LEARNED_WORD] = learned
+        notes[:, layout.MARKS] = layout.KNOWN * (self.known[learned] & (learned >= 0))
+        for name, mark in _MARKS.items():
+            for key in keys_of(lexicon.pack.words("marks", name)):
+                notes[words.keys == key, layout.MARKS] = mark
+        return lexicon.bind(words).words, notes
 
     def to_stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         terms = self.terms
@@ -93,16 +95,3 @@ class TextReader(Cached):
         }
         lists = WordLists(settings.word_lists, settings.negation, stored)
         return cls(terms, lists, header["languages"], settings.language, arrays["known"])
-
-
-def _describe(
-    lexicon: Lexicon, terms: TermIndex, known: np.ndarray, language: int, words: Vocabulary
-) -> tuple[np.ndarray, np.ndarray]:
-    notes = np.empty((len(words), layout.NOTE_COLUMNS), np.int32)
-    learned = terms.vocabulary.index.find(words.keys ^ terms.salts[language])
-    notes[:, layout.LEARNED_WORD] = learned
-    notes[:, layout.MARKS] = layout.KNOWN * (known[learned] & (learned >= 0))
-    for name, mark in _MARKS.items():
-        for key in keys_of(lexicon.pack.words("marks", name)):
-            notes[words.keys == key, layout.MARKS] = mark
-    return lexicon.bind(words).words, notes

@@ -155,8 +155,11 @@ def _build_head(
     known = is_taught & is_rated.any(axis=1) & np.isin(terms.vocabulary.kinds, (WORD, SYMBOL))
     trusts = np.append(check.trusts[[language_number(code) for code in reader.codes]], 0)
     covered = [*map(lists.covers, reader.codes), True]
+    read = [
+        code for code in reader.codes if check.taught[language_number(code)] or lists.covers(code)
+    ]
     return Head(
-        replace(reader, known=known),
+        replace(reader, known=known, lists=lists.keeping(read)),
         traits * is_taught[:, None, None],
         pair_scores * is_taught[terms.pair_words()[0]],
         trusts,

@@ -54,6 +54,9 @@ class WordCache(threading.local):
         self._slots, self._keys = np.full(1, -1, np.int32), np.empty(0, np.uint64)
         self.tables: Tables = ()
 
+    def all_rows(self, block: Block) -> np.ndarray:
+        return self.rows(block, np.zeros(block.n_texts, np.int8), 0)
+
     def rows(self, block: Block, languages: np.ndarray, language: int) -> np.ndarray:
         """(N,) the row in `tables` of each token in the texts of one language."""
         if self._count > _MOST_WORDS:

@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
+from spsa.sentiment.head import NEGATED_KEY
 from spsa.sentiment.term_sums import POSITIVE_PART, as_polarity, as_trait, excess, log_odds
 from spsa.sentiment.terms import TermIndex, within_languages
 from spsa_kernels.sentiment import layout
-from spsa_kernels.sentiment.head import NEGATED_KEY
 from spsa_kernels.text.codes import PUNCTUATION
 
 # The spreads that these scores have in ordinary reviews, which the head's weights expect.

@@ -16,6 +16,7 @@ from spsa.core.arguments import as_texts
 from spsa.core.errors import InputError
 from spsa.languages.pack import Opinion, Pack, load_pack, pack_codes, symbol_opinions
 from spsa.text.corpus import tokenize
+from spsa.text.detection import UNKNOWN
 from spsa.text.lexicon import Lexicon
 
 OTHER = "other"  # The key of stored lists that serve every language without lists of its own.
@@ -42,17 +43,21 @@ class WordLists:
 
     def covers(self, code: str) -> bool:
         """Whether a pack's opinions are used for this language."""
-        return bool(self.source) and code in pack_codes()
+        return bool(self.source) and _has_opinions(code)
 
     def lexicon(self, code: str) -> Lexicon:
         return _compile(self._as_json(code))
 
     def keeping(self, codes: Iterable[str]) -> "WordLists":
-        return replace(self, stored={code: self._as_json(code) for code in codes})
+        return replace(self, stored={code: self._assemble(code) for code in codes})
 
     def _as_json(self, code: str) -> str:
         if stored := self.stored.get(code) or self.stored.get(OTHER):
             return stored
+        # Grammar alone would pass for evidence, unless the model has learned the language's words.
+        return self._assemble(code if _has_opinions(code) or self.has_own else UNKNOWN)
+
+    def _assemble(self, code: str) -> str:
         built_in = _built_in(code, bool(self.source), self.negation)
         if isinstance(self.source, bool):
             return built_in
@@ -78,6 +83,11 @@ def lists_as_json(code: str, tables: dict[str, Any], opinions: list[Opinion]) ->
 def exact_entry(tokens: Iterable[str]) -> str:
     """An entry that matches these tokens as they are spelled, and nothing else."""
     return " ".join(f"={token}" for token in tokens if token not in "=*")
+
+
+@cache
+def _has_opinions(code: str) -> bool:
+    return code in pack_codes() and bool(load_pack(code).opinion_text)
 
 
 @cache

@@ -15,7 +15,7 @@ from spsa.sentiment.reading import apply_lists
 from spsa.sentiment.term_sums import totals_by_run, totals_by_term
 from spsa.sentiment.word_cache import Block, WordCache
 from spsa.text.corpus import tokenize
-from spsa.text.detection import language_number
+from spsa.text.detection import language_codes, language_number
 from spsa_kernels.sentiment import head as pooling
 from spsa_kernels.sentiment import layout, signals
 from spsa_kernels.sentiment.terms import adjacent_pairs
@@ -69,7 +69,7 @@ def test_a_cache_gives_each_word_its_own_row(texts):
 def read_plainly(head, language, text):
     """The corpus, the pack's matches, each token's own roles, and which tokens are negated."""
     corpus = tokenize([f"Room {text}"])
-    bound = head.reader.for_language(language)[0].bind(corpus.vocabulary)
+    bound = head.reader.lists.lexicon(language_codes()[language]).bind(corpus.vocabulary)
     found = bound.match(corpus.tokens, corpus.sentence_offsets)
     own, negated = bound.words[corpus.tokens, patterns.ROLES], found.negated.copy()
     for first in np.flatnonzero(found.roles & roles.HOLDS_NEGATOR):
@@ -189,7 +189,7 @@ def plain_features(head, language, text):
     leans = squash(pooled @ polarity_weights)
     attention = pooling.BASE_ATTENTION + np.maximum(leans, -pooling.COMPLAINT_ATTENTION * leans)
     features = np.average(pooled, 0, attention)
-    features[list(layout.OPINIONS)] *= len(pooled) ** pooling.AGREEMENT_POWER
+    features[list(layout.OPINIONS)] *= len(pooled) ** layout.AGREEMENT_POWER
     polarity = features @ polarity_weights
     return [
         *features,

@@ -50,6 +50,18 @@ def test_text_that_nothing_covers_has_no_evidence(english):
     assert english.predict([f"{UNCOVERED[0]} 🤮"]) == "negative"
 
 
+def test_a_pack_without_opinions_gives_evidence_only_with_ratings(english):
+    danish = [
+        "Værelset var ikke rent, og jeg kunne ikke sove.",
+        "Jeg synes, at det var meget dejligt.",
+    ]
+    assert Reviews(danish * 30).languages()[0] == "da"
+    assert not english.has_evidence(danish).any()
+    with pytest.warns(spsa.FitWarning, match="no usable ratings"):
+        assert not fit(danish * 30, None).has_evidence(danish).any()
+    assert fit(danish * 30, [1, 5] * 30).predict(danish).tolist() == ["negative", "positive"]
+
+
 def test_a_text_scores_the_same_among_other_languages(english):
     texts = [*np.ravel(list(OPINIONS.values())), *UNCOVERED, "Super!", "Dirty.", ""]
     alone = [english.predict_proba([text])[0] for text in texts]

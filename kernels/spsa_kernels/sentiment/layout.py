@@ -60,10 +60,18 @@ SEVERAL = 44  # 0 for one or two sentences, rising towards 1 with more
 N_FEATURES = 45
 # The features that carry an opinion, as opposed to a manner of writing.
 OPINIONS = (*range(4), *range(PAIR_POSITIVE, FIRST_CUE), *range(FIRST_PEAK, STRENGTH))
+# Several sentences that agree are surer than one: OPINIONS grow by their number to this power.
+AGREEMENT_POWER = 0.3
+
+# A sentence's pooled row holds its features up to the peaks, the factor that scaled its sums, and
+# how much it counts in its text. The row is padded to three whole vectors.
+N_POOLED = FIRST_PEAK + N_PEAKS
+SCALE, ATTENTION, POOLED_ROW = N_POOLED, N_POOLED + 1, 48
 
 # A head has a row per feature: three class weights, and the feature's part in the net polarity.
 POLARITY = 3
 
 # What the model notes of a word beside its pack's row: its number among the learned words (-1 for
-# none), and its marks: QUESTION_MARK, EXCLAMATION_MARK, or KNOWN if the reviews gave it a meaning.
-LEARNED_WORD, MARKS, NOTE_COLUMNS = range(3)
+# none); its marks (QUESTION_MARK, EXCLAMATION_MARK, or KNOWN if the reviews gave it a meaning); and
+# its rows of tuned class scores, plain and negated (0 for none).
+LEARNED_WORD, MARKS, TUNED_PLAIN, TUNED_NEGATED, NOTE_COLUMNS = range(5)

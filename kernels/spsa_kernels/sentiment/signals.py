@@ -137,6 +137,29 @@ def read_sentence(
 
 
 @inline
+def add_tuned(
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    notes: np.ndarray,
+    tuned: np.ndarray,
+    negated: np.ndarray,
+    signals: np.ndarray,
+    weights: np.ndarray,
+) -> bool:
+    """Add the class scores that the tokens have of their own, and return whether any has some."""
+    any_row = 0
+    for token in range(np.uint64(start), np.uint64(end)):
+        row = notes[np.uint64(tokens[token]), np.uint64(layout.TUNED_PLAIN + negated[token])]
+        any_row |= row
+        for label in range(3):
+            signals[token, layout.FIRST_TUNED + label] = (
+                weights[token] * tuned[np.uint64(row), label]
+            )
+    return any_row != 0
+
+
+@inline
 def _set_traits(
     signals: np.ndarray, token: int, traits: np.ndarray, term: int, weight: np.float32
 ) -> None:

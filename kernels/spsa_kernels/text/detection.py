@@ -153,14 +153,30 @@ def vote(
     n_texts = len(text_offsets) - 1
     best, leads = np.empty(n_texts, np.int8), np.empty(n_texts, np.float32)
     closeness = np.zeros((n_texts, unknown + 1), np.uint8)
-    totals, n_open = np.empty(lanes[2].shape[1], np.float32), 0
-    for text in range(n_texts):
-        start, end = sentence_offsets[text_offsets[text]], sentence_offsets[text_offsets[text + 1]]
+    totals, offsets = np.empty(lanes[2].shape[1], np.float32), (sentence_offsets, text_offsets)
+    n_open = _vote_on_each(tokens, offsets, words, lanes, unknown, totals, (best, leads, closeness))
+    return best, leads, closeness, n_open
+
+
+@inline
+def _vote_on_each(
+    tokens: np.ndarray,
+    offsets: tuple[np.ndarray, np.ndarray],
+    words: tuple[np.ndarray, ...],
+    lanes: tuple[np.ndarray, ...],
+    unknown: int,
+    totals: np.ndarray,
+    found: tuple[np.ndarray, ...],
+) -> int:
+    """The loop over the texts. It stands apart because here no array's references are counted."""
+    (sentences, texts), (best, leads, closeness), n_open = offsets, found, 0
+    for text in range(len(best)):
+        start, end = sentences[texts[text]], sentences[texts[text + 1]]
         best[text], leads[text] = _vote_on_text(
-            tokens, start, end, words, lanes, unknown, totals, closeness, text
+            tokens, start, end, words, lanes, unknown, totals, closeness[text]
         )
         n_open += leads[text] < WITHIN_REACH
-    return best, leads, closeness, n_open
+    return n_open
 
 
 @inline
@@ -172,12 +188,10 @@ def _vote_on_text(
     lanes: tuple[np.ndarray, ...],
     unknown: int,
     totals: np.ndarray,
-    all_closeness: np.ndarray,
-    text: int,
+    closeness: np.ndarray,
 ) -> tuple[int, float]:
     """One text's language and its lead. Its closeness is filled in if the lead is small."""
     families, _, in_list, _ = words
-    closeness = all_closeness[text]
     family = _main_family(tokens, start, end, families, lanes[0])
     if family == NO_SCRIPT:
         for language in range(len(closeness)):
