@@ -12,7 +12,7 @@ from benchmarks import data as sets
 from spsa.core.classes import encode_labels
 from spsa.core.errors import FitWarning
 from spsa.sentiment import built_in_heads
-from spsa.sentiment.built_in_heads import KINDS, LEARNED_FEATURES, assemble_heads
+from spsa.sentiment.built_in_heads import KINDS, LEARNED_FEATURES, assemble_heads, built_in_weights
 from spsa.sentiment.fine_tuning import CUE_PRECISION_FACTOR, class_weights, fit_softmax
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
@@ -57,7 +57,10 @@ def with_weights(
     head = model.readout
     trusts = head.trusts if trust is None else np.full(len(head.trusts), trust)
     covered = [*map(head.reader.lists.covers, head.reader.codes), True]
-    return replace(model, readout=replace(head, weights=assemble_heads(weights, trusts, covered)))
+    # What calibration added to the installed heads is kept.
+    shifts = head.weights - assemble_heads(built_in_weights(), head.trusts, covered)
+    assembled = assemble_heads(weights, trusts, covered) + shifts
+    return replace(model, readout=replace(head, weights=assembled))
 
 
 def _paired_reviews(data: Path, domain: str) -> Reviews:

@@ -188,10 +188,14 @@ def _word_scores(positive: np.ndarray, total: np.ndarray) -> np.ndarray:
     return as_polarity(log_odds(positive, total), total, _HALF_SPREAD)
 
 
-def _in_second_half(shard: ScoredText) -> np.ndarray:
+def spread_evenly(shard: ScoredText) -> np.ndarray:
+    """(D,) a number from 0 to 1 for each review, which does not depend on how shards were cut."""
     # The golden ratio's multiples follow no pattern that a file's order might have.
-    places = shard.rated.first_document + np.arange(len(shard.languages))
-    return places * 0.618033988749895 % 1 > 0.5
+    return (shard.rated.first_document + np.arange(len(shard.languages))) * 0.618033988749895 % 1
+
+
+def _in_second_half(shard: ScoredText) -> np.ndarray:
+    return spread_evenly(shard) > 0.5
 
 
 def _half_counts(shard: ScoredText, n_terms: int) -> np.ndarray:

@@ -16,6 +16,7 @@ from spsa.core.errors import FitWarning, InputError
 from spsa.core.shards import LocalShards, Shards
 from spsa.sampling.gibbs import Posterior
 from spsa.sentiment.built_in_heads import assemble_heads, built_in_weights
+from spsa.sentiment.calibration import calibrate
 from spsa.sentiment.class_names import name_classes
 from spsa.sentiment.head import Head
 from spsa.sentiment.mixture import Mixture
@@ -134,6 +135,8 @@ def _learn(
             levels, shares, traits = learn_star_noise(check.shards, terms.word_languages.repeat(2))
             star_noise = _by_rating(levels, shares, check, reviews.scale if reviews else None)
         readout = _build_head(reader, check, posterior.word_counts, traits)
+        if check.ratings in ("given", "reversed"):
+            readout = calibrate(readout, check.shards)
     else:
         if reviews:
             examples = LocalShards(labelled) if labelled else rated_terms.map(itemgetter(0))

@@ -23,7 +23,7 @@ from spsa_kernels.text import codes, patterns, roles
 
 WORDS = {
     "en": """the room was not no very clean dirty noise but could have been nicer front desk we
-        ? ! . , too complaints well worth only without zxqv""",
+        ? ! . , too complaints well worth only without please add zxqv""",
     "fr": "la chambre ne est pas jamais très propre sale bruit mal mais . ,",
     "tr": "oda temiz kirli değil yok çok beğenmedim gelmedi sorun ama . ,",
     "zh": "房间 不 没有 很 干净 脏 错 好 但是 。",
@@ -158,7 +158,7 @@ def add_opinions(rows, found, negated, weights, plain_traits):
             rows[last, layout.INTENSIFIED] = listed * bool(before & roles.INTENSIFIER)
             rows[last, layout.PREDICATED] = listed * bool((before | second_before) & roles.COPULA)
             rows[last, layout.NAMED] = min(listed, 0) * bool(before & roles.DETERMINER)
-        wish = last if bits & roles.WISH else wish
+        wish = last if bits & (roles.WISH | roles.REQUEST) else wish
 
 
 def squash(values):

@@ -41,6 +41,12 @@ The walls are thin.|The carpet was stained.|We waited an hour to check in.
 |They charged us twice.|The mattress sagged in the middle.|The window faced a brick wall.
 |The paint was peeling.|You can hear everything through the walls.
 """
+REQUESTS = """
+Please add English, thank you.|Please fix the lift, thanks.|Would be nice to have a kettle.
+|The room needs a desk.|Could you add more towels?|Please bring back the old menu.
+|I wish they had a lift.|It would be great if the pool opened earlier.|The gym could use a fan.
+|They should have more parking.
+"""
 FACTS = """
 We arrived on Tuesday by train.|We stayed three nights in June.|I booked through a website.
 |Our room was on the fourth floor.|We took a taxi from the airport.
@@ -84,9 +90,17 @@ def assert_mostly(model, texts, label):
         (ABSENT_FAULTS, "positive"),
         (ABSENT_AMENITIES, "negative"),
         (PLAIN_FAULTS, "negative"),
+        (REQUESTS, "negative"),
         (FACTS, "neutral"),
     ],
-    ids=["negated praise", "absent faults", "absent amenities", "plain faults", "facts"],
+    ids=[
+        "negated praise",
+        "absent faults",
+        "absent amenities",
+        "plain faults",
+        "requests",
+        "facts",
+    ],
 )
 def test_four_in_five_of_each_kind_are_right(model, kind, label):
     assert_mostly(model, sentences(kind), label)
@@ -129,3 +143,11 @@ def test_misleading_stars_are_named_and_do_no_harm(hotel, n):
         with pytest.warns(FitWarning, match=message):
             model = SPSAClassifier(random_state=0).fit(reviews=Reviews(texts, bad))
         assert_mostly(model, sentences(STRONG_COMPLAINTS), "negative")
+
+
+def test_a_grim_plot_does_not_make_an_admiring_review_negative(data):
+    texts, stars = sets.reviews(data, "movie", 3000)
+    model = SPSAClassifier(random_state=0).fit(reviews=Reviews(texts[:1500], stars[:1500]))
+    negative, stars = model.predict(texts[1500:]) == "negative", stars[1500:]
+    assert negative[stars == 5].mean() < 0.065
+    assert negative[stars == 1].mean() > 0.8

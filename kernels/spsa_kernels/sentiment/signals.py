@@ -25,6 +25,7 @@ WISH_REACH = 6  # tokens
 DOUBLED_NEGATOR_REACH = 3
 _FAR = 99  # further than any reach
 _NEGATES = roles.NEGATOR | roles.NEGATING_AFFIX
+_WISHES = roles.WISH | roles.REQUEST  # "Please add French, thanks" is no praise.
 _EVIDENCE = layout.KNOWN | roles.ALL & ~roles.BARRIER  # Punctuation is a barrier.
 _CUE_MASKS = np.array([*layout.CUES.values(), *[0] * (16 - layout.N_CUES)], np.int32)
 
@@ -186,7 +187,7 @@ def _read_opinions(
     relieved = False  # The latest negator denies a fault, as in "no noise from the street".
     for first in range(start, end):
         entry, bits = entries[np.uint64(first)], token_roles[np.uint64(first)]
-        if not entry | bits & (_NEGATES | roles.WISH):
+        if not entry | bits & (_NEGATES | _WISHES):
             continue
         last = first + lengths[first] - 1
         listed, weight = scores[np.uint64(entry)], weights[last]
@@ -228,7 +229,7 @@ def _read_opinions(
                 (before | second_before) & roles.COPULA != 0
             )
             signals[last, layout.NAMED] = min(listed, 0) * (before & roles.DETERMINER != 0)
-        if bits & roles.WISH:
+        if bits & _WISHES:
             wish = last
 
 

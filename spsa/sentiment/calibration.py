@@ -1,0 +1,86 @@
+"""Fitting the verdict on whole reviews to the ends of the rating scale.
+
+The built-in heads were fitted on single sentences. In some domains a whole review reads darker than
+it is meant, as when a film's admirer retells a grim plot, and in others complaints are put mildly.
+So each language's negative score is shifted, no further than its own ratings call for.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from spsa.core.classes import NEGATIVE
+from spsa.core.shards import Shards
+from spsa.sentiment.head import Head
+from spsa.sentiment.rating_check import ScoredText, spread_evenly
+from spsa.text.corpus import Corpus
+from spsa.text.vocabulary import offsets_of
+from spsa_kernels.sentiment import layout
+
+# Some reviews belie their rating, so errors up to these shares call for no shift: of the reviews
+# with the best rating called negative, and of those with the worst one called anything else.
+_ALLOWED_ERRORS = np.array([0.02, 0.12])
+_SMOOTHING = 20  # An error rate is half trusted once it rests on this many reviews.
+# The shifts to choose from: one for reviews of several sentences, and one for every text. The
+# second also moves single sentences, so it costs more and may only make complaints count more.
+_SHIFTS = np.array(list(product(np.linspace(-0.6, 0.6, 9), np.linspace(0, 0.45, 4))))
+_SHIFT_COSTS = np.abs(_SHIFTS) @ [0.15, 0.5]
+_MOST_REVIEWS = 2000  # of each language
+
+
+def calibrate(head: Head, shards: Shards) -> Head:
+    """The head with each language's shift, from shards of `ScoredText`."""
+    shares = _MOST_REVIEWS / np.bincount(head.reader.places, shards.sum(_count_ends, head)).clip(1)
+    errors, counts = shards.sum(_count_errors, head, shares)
+    allowed = counts * _ALLOWED_ERRORS
+    # Only errors beyond what chance would add to the allowed ones count.
+    excess = (errors - allowed - np.sqrt(allowed)).clip(0) / (
+        allowed + _SMOOTHING * _ALLOWED_ERRORS
+    )
+    shifts = _SHIFTS[(excess.sum(axis=2) + _SHIFT_COSTS).argmin(axis=1)]
+    weights = head.weights.copy()
+    weights[:-1, [layout.SEVERAL, layout.BIAS], NEGATIVE] += shifts[:-1]
+    return replace(head, weights=weights)
+
+
+def _at_ends(shard: ScoredText) -> np.ndarray:
+    # The author of liked and disliked parts was asked for both, whatever the rating.
+    sided = np.bincount(
+        shard.rated.corpus.sentence_documents, shard.rated.sides != 0, len(shard.languages)
+    )
+    return np.isin(shard.rated.positions, (0, 1)) & (sided == 0)
+
+
+def _count_ends(shard: ScoredText, head: Head) -> np.ndarray:
+    return np.bincount(shard.languages[_at_ends(shard)], minlength=len(head.reader.places))
+
+
+def _count_errors(
+    shard: ScoredText, head: Head, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """(languages, shifts, 2) errors among the best and the worst rated; (languages, 1, 2) reviews."""
+    places = head.reader.places[shard.languages]
+    chosen = _at_ends(shard) & (spread_evenly(shard) < shares[places]) & (places < len(shares) - 1)
+    corpus = _documents(shard.rated.corpus, chosen)
+    probabilities, evidence = head.score_corpus(corpus, shard.languages[chosen])
+    margins = np.log(probabilities[:, NEGATIVE] / probabilities[:, 1:].max(axis=1))
+    several = 1 - 2 / np.diff(corpus.document_offsets).clip(2)
+    negative = (margins + _SHIFTS[:, 1:] + _SHIFTS[:, :1] * several > 0).T[evidence]
+    worst = (shard.rated.positions[chosen] == 0)[evidence]
+    cells = places[chosen][evidence], slice(None), worst.astype(int)
+    errors, counts = (np.zeros((len(shares), n, 2), np.int64) for n in (len(_SHIFTS), 1))
+    np.add.at(errors, cells, negative != worst[:, None])
+    np.add.at(counts, cells, 1)
+    return errors, counts
+
+
+def _documents(corpus: Corpus, chosen: np.ndarray) -> Corpus:
+    n_sentences, n_tokens = np.diff(corpus.document_offsets), np.diff(corpus.sentence_offsets)
+    sentences = np.repeat(chosen, n_sentences)
+    return replace(
+        corpus,
+        tokens=corpus.tokens[np.repeat(sentences, n_tokens)],
+        sentence_offsets=offsets_of(n_tokens[sentences]),
+        document_offsets=offsets_of(n_sentences[chosen]),
+    )
