@@ -80,3 +80,10 @@ def test_bad_arguments_get_one_line_and_change_nothing(tmp_path, arguments, mess
     assert result.exit_code == 1
     assert message in result.stderr.splitlines()[-1]
     assert [path.read_text() for path in tmp_path.iterdir()] == [REVIEWS.write_csv()]
+
+
+def test_a_stated_language_is_saved_and_can_be_overridden():
+    assert train("reviews.csv", "--out", "m.spsa", "--language", "fr").exit_code == 0
+    for flags, label in (([], "negative"), (["--language", "de"], "neutral")):
+        result = CliRunner().invoke(app, ["predict", "m.spsa", *flags], input="Sale\n")
+        assert f"Sale,{label}" in result.stdout

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -120,6 +122,7 @@ def test_votes_match_a_plain_reference(words):
     vote_words(vocabulary, np.arange(len(own)), grams, listed, 2, votes)
     lanes = np.ones(1, np.float32), np.int8([[0] + [1] * (LANE_STEP - 1)]), head_starts[None]
     found = vote(corpus.tokens, corpus.sentence_offsets, corpus.document_offsets, votes, lanes, 2)
+    words = [word for word, _ in groupby(words)]
     ratios = [plain_chance(word, lists[0]) / plain_chance(word, lists[1]) for word in words]
     expected = 0.6 * np.log2(ratios).clip(-9, 9).sum()
     lead = found[1][0] * (1 if found[0][0] == 0 else -1)

@@ -239,10 +239,11 @@ def _add_votes(
     width, n_voted, n_words = len(totals), 0, 0
     for lane in range(0, width, LANE_STEP):
         low, high = load(before, lane), load(before, lane + 16)
-        position, n_voted, n_words = start, 0, 0
+        position, n_voted, n_words, previous = start, 0, 0, int64(-1)
         while position < end:
             word = np.uint64(tokens[np.uint64(position)])
-            is_own = families[word] == family
+            # A word that is only repeated says no more of the language than it did once.
+            is_own, previous = (families[word] == family) & (int64(word) != previous), int64(word)
             counts = is_own & (in_any_list[word] == listed)
             # A factor of 0 or 1 takes the place of a branch that could not be predicted.
             place, factor = int64(word) * width + lane, np.float32(counts)
