@@ -20,12 +20,14 @@ from spsa_kernels.sentiment import layout
 
 # Some reviews belie their rating, so errors up to these shares call for no shift: of the reviews
 # with the best rating called negative, and of those with the worst one called anything else.
-_ALLOWED_ERRORS = np.array([0.02, 0.12])
+# They are low because the model has seen these reviews, and will err more on new ones.
+_ALLOWED_ERRORS = np.array([0.02, 0.1])
 _SMOOTHING = 20  # An error rate is half trusted once it rests on this many reviews.
 # The shifts to choose from: one for reviews of several sentences, and one for every text. The
 # second also moves single sentences, so it costs more and may only make complaints count more.
-_SHIFTS = np.array(list(product(np.linspace(-0.6, 0.6, 9), np.linspace(0, 0.45, 4))))
+_SHIFTS = np.array(list(product(np.linspace(-1.2, 0.6, 13), np.linspace(0, 0.45, 4))))
 _SHIFT_COSTS = np.abs(_SHIFTS) @ [0.15, 0.5]
+_HALF_SHIFT = 250  # With this many reviews at the ends of the scale, half of the shift is made.
 _MOST_REVIEWS = 2000  # of each language
 
 
@@ -39,6 +41,8 @@ def calibrate(head: Head, shards: Shards) -> Head:
         allowed + _SMOOTHING * _ALLOWED_ERRORS
     )
     shifts = _SHIFTS[(excess.sum(axis=2) + _SHIFT_COSTS).argmin(axis=1)]
+    n_reviews = counts.sum(axis=2)
+    shifts *= n_reviews / (n_reviews + _HALF_SHIFT)
     weights = head.weights.copy()
     weights[:-1, [layout.SEVERAL, layout.BIAS], NEGATIVE] += shifts[:-1]
     return replace(head, weights=weights)

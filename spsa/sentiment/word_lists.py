@@ -21,6 +21,7 @@ from spsa.text.lexicon import Lexicon
 
 OTHER = "other"  # The key of stored lists that serve every language without lists of its own.
 _STRONGEST = 3.0  # the largest score in a pack
+_REQUEST = -1.5  # A phrase such as "please add" is a complaint, unless the pack scores it itself.
 _LONGEST_PICKED_LIST = 500  # A longer list was scored by a program, and not picked word by word.
 _MARKS = {"marks": {"question": "?, ؟", "exclamation": "!"}}
 _UNUSED_TABLES = ("sentences", "exports", "columns")
@@ -105,7 +106,13 @@ def _built_in(code: str, general: bool, negation: bool) -> str:
     if not negation:
         tables.pop("negation", None)
         grammar.pop("contrasts", None)
-    return lists_as_json(code, tables, [*pack.opinions, *symbols] if general else [])
+    requests = [
+        Opinion(exact_entry(entry.split()), _REQUEST, "missing")
+        for entry in pack.words("grammar", "requests")
+        if " " in entry and "*" not in entry
+    ]
+    opinions = [*requests, *pack.opinions, *symbols] if general and pack.opinions else symbols
+    return lists_as_json(code, tables, opinions)
 
 
 class _StoredPack(Pack):

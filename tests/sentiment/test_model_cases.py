@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks import data as sets
 from spsa import FitWarning, Reviews, SPSAClassifier
+from spsa.sentiment import training
 
 NEGATED_PRAISE = """
 wasn't clean|The room wasn’t clean.|The bed was not comfortable.|Staff weren't friendly.
@@ -145,9 +146,15 @@ def test_misleading_stars_are_named_and_do_no_harm(hotel, n):
         assert_mostly(model, sentences(STRONG_COMPLAINTS), "negative")
 
 
-def test_a_grim_plot_does_not_make_an_admiring_review_negative(data):
-    texts, stars = sets.reviews(data, "movie", 3000)
-    model = SPSAClassifier(random_state=0).fit(reviews=Reviews(texts[:1500], stars[:1500]))
-    negative, stars = model.predict(texts[1500:]) == "negative", stars[1500:]
-    assert negative[stars == 5].mean() < 0.065
-    assert negative[stars == 1].mean() > 0.8
+def test_the_stars_teach_that_a_grim_plot_is_no_complaint(data, monkeypatch):
+    texts, stars = sets.reviews(data, "movie", 6000)
+
+    def negative_shares():
+        model = SPSAClassifier(random_state=0).fit(reviews=Reviews(texts[:4000], stars[:4000]))
+        negative = model.predict(texts[4000:]) == "negative"
+        return [negative[stars[4000:] == star].mean() for star in (5, 1)]
+
+    best, worst = negative_shares()
+    monkeypatch.setattr(training, "calibrate", lambda head, _: head)
+    assert best < 0.8 * negative_shares()[0]
+    assert worst > 0.8
