@@ -74,6 +74,7 @@ def development_examples(data: Path, **switches) -> list[Examples]:
     examples = []
     for domain in dict.fromkeys(domain for domain, _ in DEVELOPMENT.values()):
         reviews = _paired_reviews(data, domain)
+        warnings.filterwarnings("ignore", "There are no usable ratings", FitWarning)
         listed, unlisted = (
             train(Settings(**switches | {"word_lists": lists, "random_state": 0}), reviews=reviews)
             for lists in (True, False)
@@ -114,7 +115,6 @@ def _fit(kept: list[Examples], kind: str) -> np.ndarray:
 
 def main(data: sets.DataOption = None) -> None:
     """Refit the built-in heads and write them into the package."""
-    warnings.simplefilter("ignore", FitWarning)
     weights = fit_weights(development_examples(sets.require(data)))
     rounded = {kind: (weights[kind].round(3) + 0).tolist() for kind in KINDS}
     built_in_heads.PATH.write_text(json.dumps(rounded).replace("]], ", "]],\n ") + "\n")

@@ -7,6 +7,7 @@ So each language's negative score is shifted, no further than its own ratings ca
 
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def _count_ends(shard: ScoredText, head: Head) -> np.ndarray:
 def _count_errors(
     shard: ScoredText, head: Head, shares: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(languages, shifts, 2) errors among the best and the worst rated; (languages, 1, 2) reviews."""
+    """(languages, shifts, 2) errors at the best and the worst end; (languages, 1, 2) reviews."""
     places = head.reader.places[shard.languages]
     chosen = _at_ends(shard) & (spread_evenly(shard) < shares[places]) & (places < len(shares) - 1)
     corpus = _documents(shard.rated.corpus, chosen)
@@ -72,7 +73,7 @@ def _count_errors(
     several = 1 - 2 / np.diff(corpus.document_offsets).clip(2)
     negative = (margins + _SHIFTS[:, 1:] + _SHIFTS[:, :1] * several > 0).T[evidence]
     worst = (shard.rated.positions[chosen] == 0)[evidence]
-    cells = places[chosen][evidence], slice(None), worst.astype(int)
+    cells: Any = places[chosen][evidence], slice(None), worst.astype(int)
     errors, counts = (np.zeros((len(shares), n, 2), np.int64) for n in (len(_SHIFTS), 1))
     np.add.at(errors, cells, negative != worst[:, None])
     np.add.at(counts, cells, 1)

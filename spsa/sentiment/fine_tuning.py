@@ -20,7 +20,7 @@ BALANCE = 0.6
 # Precisions of the Gaussian priors around the built-in head. Words get less room the more that
 # word lists and ratings already say about them.
 _HEAD_PRECISION, _BIAS_PRECISION = 18.0, 6.0
-_WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 3.0, 1.2
+_WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
 # Fewer labels than this hardly move the head, whose weights bear on every text. Which classes so
 # few happen to be of is luck, and would swing the shares of a whole export.
 _FEW_LABELS = 30
