@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -107,11 +108,18 @@ def speed_rows(data: Path | None) -> Iterator[list]:
         half = len(texts) // 2
         unseen = np.resize(np.array(sets.split_sentences(texts[half:]), object), _SPEED_SENTENCES)
         ours = _fit(texts[:half], stars[:half], n_jobs=1)
-        peer = FastText().fit(reviews=Reviews(texts[:half], stars[:half]))
+        # fastText reads words between spaces. It is given spaced characters, at no cost in time.
+        spaced = " ".join if _is_unspaced(code) else str
+        peer = FastText().fit(reviews=Reviews(list(map(spaced, texts[:half])), stars[:half]))
         sentences = unseen.tolist()
-        mine, theirs = (best_seconds(lambda m=m, s=sentences: m.predict(s)) for m in (ours, peer))
+        mine = best_seconds(partial(ours.predict, sentences))
+        theirs = best_seconds(partial(peer.predict, list(map(spaced, sentences))))
         rates = (f"{len(sentences) / seconds:,.0f}" for seconds in (mine, theirs))
         yield [code, names[0] if names else "random words", *rates, f"{theirs / mine:.1f}x"]
+
+
+def _is_unspaced(code: str) -> bool:
+    return load_pack(code).scripts[0] in ("Han", "Thai")
 
 
 def _pack_reviews(code: str, n: int = 3000) -> tuple[list[str], np.ndarray]:
@@ -121,6 +129,6 @@ def _pack_reviews(code: str, n: int = 3000) -> tuple[list[str], np.ndarray]:
     lists += ([opinion.entry for opinion in pack.opinions],)
     pools = [[word.split("/")[0].replace("=", "").strip("*") for word in own] for own in lists]
     words = np.hstack([rng.choice(p, (5 * n, k)) for p, k in zip(pools, (9, 2, 1), strict=True)])
-    space = "" if pack.scripts[0] in ("Han", "Thai") else " "
+    space = "" if _is_unspaced(code) else " "
     sentences = [space.join(row) + "!" for row in rng.permuted(words, axis=1).tolist()]
     return [" ".join(sentences[row::n]) for row in range(n)], rng.integers(1, 6, n)

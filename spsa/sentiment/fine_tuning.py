@@ -21,6 +21,7 @@ BALANCE = 0.6
 # word lists and ratings already say about them.
 _HEAD_PRECISION, _BIAS_PRECISION = 18.0, 6.0
 _WORD_PRECISION, _MORE_FOR_LISTS, _MORE_FOR_RATINGS = 0.05, 1.2, 1.2
+_NEW_WORD_FACTOR = 0.4  # A word that the reviews never used has more room.
 # Fewer labels than this hardly move the head, whose weights bear on every text. Which classes so
 # few happen to be of is luck, and would swing the shares of a whole export.
 _FEW_LABELS = 30
@@ -60,6 +61,8 @@ def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
     precisions[layout.N_FEATURES :] = (
         _WORD_PRECISION + _MORE_FOR_LISTS * covered + _MORE_FOR_RATINGS * head.trusts[places].mean()
     )
+    is_new = head.reader.terms.vocabulary.index.find(np.append(keys, keys ^ NEGATED_KEY)) < 0
+    precisions[layout.N_FEATURES :][is_new.reshape(2, -1).all(axis=0)] *= _NEW_WORD_FACTOR
     prior_scores = np.einsum("nf,nfk->nk", details.features, head.weights[places, :, :3])
     details.features[:, TUNED_FEATURES] = 0  # Their weights stay at one.
     design = sparse.hstack([sparse.csr_array(details.features), words], "csr", np.float64)
