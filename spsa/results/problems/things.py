@@ -29,7 +29,7 @@ _EXPLAINED, _STATED, _FAILING = 0.48, 0.2, 0.15
 # The share of the complaints or compliments about a thing that must be bare verdicts, for a verdict
 # to be all that there is to say of it: "poor management", "great location".
 _VERDICTS = {NEGATIVE: 0.1, POSITIVE: 0.25}
-# This share of the verdicts on an unlisted word must stand apart from it.
+# This share of the opinions of an unlisted word must stand apart from it, for verdicts to count.
 _FROM_AFAR = 0.45
 
 
@@ -130,8 +130,10 @@ class ThingStatements:
     def _verdicts(self) -> np.ndarray:
         said, places = self.said, self.words.places
         verdicts = (self._kinds == VERDICT) & (said.evidence >= LIKELY)
-        # An unlisted word that only stands next to verdicts is part of them, as in "major flaw".
-        from_afar = np.abs(places[said.opinions] - places[said.subjects])[verdicts] > STEP
+        # An unlisted word that only stands next to opinions is part of them, as in "major flaw".
+        from_afar = (
+            np.abs(places[said.opinions] - places[said.subjects])[self._kinds != OTHER] > STEP
+        )
         is_subject = from_afar.sum() >= _FROM_AFAR * len(from_afar)
         return verdicts & (is_subject or self.words.is_listed_thing[self._thing])
 
