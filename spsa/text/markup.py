@@ -1,4 +1,4 @@
-"""HTML tags, entities and escaped line breaks that exports leave in review text."""
+"""HTML and BBCode tags, entities and escaped line breaks that exports leave in review text."""
 
 import html
 import re
@@ -8,11 +8,15 @@ _PADDING = "\u2060"  # Invisible, and skipped by the scanner.
 _PARAGRAPH = "\u2029"
 _BLOCK = "br|p|div|li|ul|ol|h[1-6]|hr|tr|td|table|blockquote"
 _INLINE = "b|i|u|em|strong|span|a|font|small|sup|sub|img"
+# Steam and forums write their tags in square brackets.
+_BRACKET_BLOCK = r"h[1-3]|hr|o?list|quote|table|tr|td|th|\*"
+_BRACKET_INLINE = "b|i|u|strike|spoiler|url|code|noparse"
 # Only known tags with well-formed attributes count, so "<50 euros" and "a <b and c> d" stay text.
 _MARKUP = re.compile(
     rf"""</?(?:(?P<block>{_BLOCK})|{_INLINE})
         (?:\s{{1,9}}[\w-]{{1,40}}=(?:"[^"<>]{{0,999}}"|'[^'<>]{{0,999}}'|[^\s<>]{{1,999}})){{0,20}}+
         \s{{0,9}}/?>
+    |\[/?(?:(?P<bracket_block>{_BRACKET_BLOCK})|{_BRACKET_INLINE})(?:=[^\[\]\n]{{1,999}})?\]
     |&(?:amp;)?(?P<entity>\#?\w{{1,10}};)
     |\\(?P<escape>n)""",
     re.VERBOSE | re.IGNORECASE,
@@ -21,7 +25,10 @@ _MARKUP = re.compile(
 
 def mask_all(texts: Iterable[str]) -> list[str]:
     """Replace markup by what it means, padded so that every other character keeps its place."""
-    return [_MARKUP.sub(_meaning, t) if "<" in t or "&" in t or "\\" in t else t for t in texts]
+    return [
+        _MARKUP.sub(_meaning, t) if "<" in t or "&" in t or "[" in t or "\\" in t else t
+        for t in texts
+    ]
 
 
 def mask_markup(text: str) -> str:

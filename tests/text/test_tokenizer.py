@@ -252,3 +252,8 @@ def test_a_model_of_tokenizer_1_keeps_its_labels():
     labels, texts = zip(*(line.split("\t") for line in lines), strict=True)
     model = load(Path(__file__).parents[1] / "stored" / "format-1" / "default.spsa")
     assert np.mean(model.predict(list(texts)) == np.array(labels)) >= 0.99
+
+
+def test_bracket_tags_are_markup_and_other_brackets_are_text():
+    text = "[h1]Verdict[/h1][b]Great[/b] [url=https://example.com]game[/url] [sic]"
+    assert plain_text(text).split("\n") == ["", "Verdict", "Great game [sic]"]

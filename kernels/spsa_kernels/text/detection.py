@@ -256,7 +256,7 @@ def _add_votes(
 
 
 @inline
-def _leader(totals: np.ndarray) -> tuple[int, float]:
+def _leader(totals: np.ndarray) -> tuple[np.int32, np.float64]:
     """The lane with the most votes, and by how many it leads."""
     # A total in sixteenths of a bit and its lane make one integer, whose maximum vectorises.
     first = second = np.int32(-(2**31))
@@ -269,7 +269,7 @@ def _leader(totals: np.ndarray) -> tuple[int, float]:
 
 
 @inline
-def _ranked(total: np.float32, lane: np.uint64) -> np.int32:
+def _ranked(total: np.float32, lane: int) -> np.int32:
     return np.int32(np.int32(total * np.float32(16)) * 256 + 255 - np.int32(lane))
 
 
