@@ -13,6 +13,8 @@ from spsa.evaluation.answers import read_answers
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text(encoding="utf-8"))
+FORMAT_2 = Path(__file__).with_name("format-2")
+EXPECTED_2 = json.loads((FORMAT_2 / "expected.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", EXPECTED["answers"])
@@ -53,3 +55,18 @@ def test_a_format_1_folder_takes_its_review_labels_from_reviews_csv(tmp_path):
     assert set(reviews.select("label", "neutral", "contradicts_rating").rows()) == {
         ("neutral", 0.7, True)
     }
+
+
+def test_a_model_of_format_2_and_tokenizer_2():
+    probabilities = spsa.load(FORMAT_2 / "default.spsa").predict_proba(EXPECTED_2["texts"])
+    assert np.allclose(probabilities, EXPECTED_2["answers"]["default"], atol=1e-5)
+
+
+def test_an_analysis_of_format_2(tmp_path):
+    analysis = spsa.Analysis(shutil.copytree(FORMAT_2 / "analysis", tmp_path / "analysis"))
+    found = spsa.search(analysis, "rooms", filters={"traveller": "Couple"})
+    assert {"reviews": found.reviews, "sentences": found.sentences} == EXPECTED_2["search"]
+    problems = {one["name"]: one["reviews"] for one in analysis.overview()["problems"]}
+    assert problems == EXPECTED_2["problems"] != {}
+    assert analysis.reviews["duplicate_of"].count() == 1
+    assert set(analysis.reviews["language"]) == {"en", "fr"}
