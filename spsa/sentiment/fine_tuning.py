@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from spsa.core.classes import CLASSES, NEUTRAL, Scores
-from spsa.core.errors import InputError
 from spsa.sentiment.built_in_heads import DIRECTIONS, TUNED_FEATURES
 from spsa.sentiment.head import NEGATED_KEY, NO_TUNING, Head, Tuning
 from spsa.sentiment.word_cache import Block
@@ -29,9 +27,6 @@ _FEW_LABELS = 30
 CUE_PRECISION_FACTOR = 1 / 9
 # The fit moves negative and positive against neutral; this spreads that over three centred scores.
 _FROM_CONTRASTS = np.eye(3)[[0, 2]] - 1 / 3
-# Labels are refused as swapped if over three quarters oppose what the model is sure of, and tossing
-# a coin would do so less than once in a thousand times. Noisy labels oppose well under half.
-_SURE, _MOST_OPPOSED_SHARE, _CHANCE = 0.6, 0.75, 0.001
 
 
 def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
@@ -43,8 +38,7 @@ def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
 
     block = Block.from_corpus(corpus)
     languages = head.reader.languages(block)
-    before, details = untuned.read(block, languages)
-    check_labels(texts, codes, before)
+    _, details = untuned.read(block, languages)
     lengths = np.diff(corpus.document_token_offsets)
     keys = block.arrays[0] ^ np.repeat(head.reader.terms.salts[languages], lengths)
     is_word = block.arrays[1] != PUNCTUATION
@@ -70,23 +64,6 @@ def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
     change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores, start)
     n = layout.N_FEATURES
     return replace(head, tuning=Tuning(change[:n], keys, change[n:].astype(np.float32)))
-
-
-def check_labels(texts: list[str], codes: np.ndarray, before: Scores) -> None:
-    """Refuse labels that mostly say the opposite of what `before` is sure of: swapped ones."""
-    from scipy.special import bdtrc
-
-    clear = (before.codes != NEUTRAL) & (before.probabilities.max(axis=1) > _SURE)
-    judged = clear & (codes != NEUTRAL)
-    opposed = np.flatnonzero(judged & (codes != before.codes))
-    n, n_opposed = int(judged.sum()), len(opposed)
-    if n_opposed > _MOST_OPPOSED_SHARE * n and bdtrc(n_opposed - 1, n, 0.5) < _CHANCE:
-        row = opposed[before.probabilities[opposed].max(axis=1).argmax()]
-        raise InputError(
-            f"The labels run against the reviews: {n_opposed:,} of the {n:,} labelled sentences"
-            f" that clearly praise or complain have the opposite label, such as {texts[row]!r:.80},"
-            f" labelled {CLASSES[codes[row]]}. Check whether negative and positive are swapped."
-        )
 
 
 def class_weights(codes: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from spsa.sentiment.built_in_heads import assemble_heads, built_in_weights
 from spsa.sentiment.calibration import calibrate
 from spsa.sentiment.class_names import name_classes
 from spsa.sentiment.head import Head
+from spsa.sentiment.label_check import check_labels
 from spsa.sentiment.mixture import Mixture
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.priors import learn_posterior
@@ -80,6 +81,8 @@ def train(
     model, posterior = _learn(settings, shards, reviews, labelled, len(texts) > 0)
     if isinstance(posterior.theta, LocalShards):  # On a cluster it may be too large to fetch.
         model.theta = np.concatenate(posterior.theta.values)
+    if settings.head and texts:
+        check_labels(model, texts, codes)
     if settings.encoder:
         model = BlendedModel.of(model, encoder)
     return model.with_labels(texts, codes) if settings.head and texts else model

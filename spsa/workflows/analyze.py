@@ -21,6 +21,7 @@ from spsa.results.periods import Periods, check_unit
 from spsa.results.scoring import Scoring
 from spsa.results.summary import describe_input
 from spsa.results.topics.widening import check_topics
+from spsa.sentiment.label_check import check_labels
 from spsa.sentiment.model import SentimentModel
 from spsa.sentiment.reviews import Reviews
 from spsa.sentiment.settings import Settings, check_language
@@ -204,6 +205,7 @@ def _learn_from_labels(
         return scorer, None
     from spsa.evaluation.cross_validation import evaluate_model
 
+    check_labels(scorer, examples.texts, examples.codes)
     evaluation = evaluate_model(scorer, reviews, examples, seed=seed, n_jobs=n_jobs)
     return scorer.with_labels(examples.texts, examples.codes), evaluation.to_dict()
 

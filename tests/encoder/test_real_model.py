@@ -49,8 +49,8 @@ def test_no_words_and_unknown_scripts_are_no_evidence(model):
 
 
 def test_it_is_asked_only_where_the_default_is_unsure_and_once(model, read):
-    sure, unsure = "Awful, dirty and rude, a terrible room.", "The lift took us to floor nine."
-    found = model.predict_proba([sure, unsure, "The  lift took us to floor nine ."])
+    sure, unsure = "Awful, dirty and rude, a terrible room.", "The lift was nice but a bit small."
+    found = model.predict_proba([sure, unsure, "The  lift was nice but a bit small ."])
     model.predict([unsure])
     assert read == [unsure]
     assert (found[0] == model.model_.fast.score_texts([sure]).probabilities[0]).all()

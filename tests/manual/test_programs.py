@@ -67,7 +67,9 @@ def test_the_tour_of_commands(program):
     _, search, _, evaluation, _, lexicon = run_shell(program)
     assert pl.read_csv("results/reviews.csv").height == 280
     assert "renovation" in search.stdout and "VADER" in evaluation.stdout
-    assert "excellent" in lexicon.stdout
+    pairs = [line.split()[::3] for line in lexicon.stdout.splitlines()]
+    positive, negative = zip(*pairs, strict=True)
+    assert "clean" in positive and "noise" in negative
     assert isinstance(spsa.load("hotel.spsa"), spsa.SPSAClassifier)
 
 
@@ -90,7 +92,10 @@ def test_the_analyze_command(program):
 def test_analyze_in_python(program, given, library):
     frame = given["frame"] if library == "polars" else given["frame"].to_pandas()
     after = run_python(program, frame=frame)
-    assert value_of(program, "analysis.summary", after) == "room"
+    # The manual shows "room" as an example; which topic leads depends on the reviews and the model.
+    leading = [topic["topic"] for topic in spsa.Analysis("march").summary["complaints"][:3]]
+    assert value_of(program, "analysis.summary", after) == leading[0]
+    assert "room" in leading
     sentence, probabilities = value_of(program, "analysis.sentence_texts", after)
     assert sentence == given["frame"]["title"][0]
     assert len(probabilities) == 3 and sum(probabilities) == pytest.approx(1, abs=1e-3)

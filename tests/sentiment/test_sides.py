@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import spsa
-from spsa import InputError, Reviews, SPSAClassifier
+from spsa import InputError, Reviews, SPSAClassifier, analyze, example
 from spsa.core.classes import CLASSES
 from spsa.sentiment import rated_text
 from spsa.sentiment.sides import ratings_run_backwards, with_side_prior
@@ -66,13 +66,19 @@ def test_a_backward_scale_is_recognised(rated):
         assert not ratings_run_backwards(Reviews(texts, sound))
 
 
-def test_swapped_labels_are_refused_and_noisy_ones_are_not(default, labelled):
+def test_swapped_labels_are_refused_and_noisy_ones_are_not(rated, labelled):
+    def fit(texts, labels):
+        return SPSAClassifier(random_state=0).fit(texts, labels, reviews=Reviews(*rated))
+
     texts, labels = labelled
+    swapped = texts[:30], [SWAPPED[label] for label in labels[:30]]
     with pytest.raises(InputError, match=r"run against the reviews.*swapped"):
-        default.model_.with_labels(texts[:30], [SWAPPED[label] for label in labels[:30]])
+        fit(*swapped)
+    with pytest.raises(InputError, match=r"run against the reviews.*swapped"):
+        analyze(example.REVIEWS, labels=swapped)
     noisy = [SWAPPED[label] if row % 5 < 2 else label for row, label in enumerate(labels)]
-    assert default.model_.with_labels(texts, noisy).score_texts(["Filthy."]).codes == 0
-    default.model_.with_labels(["Filthy.", "Superb."], ["positive", "negative"])
+    assert fit(texts, noisy).predict(["Filthy."]) == ["negative"]
+    fit(["Filthy.", "Superb."], ["positive", "negative"])
 
 
 @pytest.mark.filterwarnings("ignore::spsa.FitWarning")

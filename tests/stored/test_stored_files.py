@@ -10,6 +10,7 @@ import pytest
 import spsa
 from spsa import example
 from spsa.evaluation.answers import read_answers
+from tests.encoder.conftest import encoder  # noqa: F401
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text(encoding="utf-8"))
@@ -70,3 +71,11 @@ def test_an_analysis_of_format_2(tmp_path):
     assert problems == EXPECTED_2["problems"] != {}
     assert analysis.reviews["duplicate_of"].count() == 1
     assert set(analysis.reviews["language"]) == {"en", "fr"}
+
+
+@pytest.mark.usefixtures("encoder")
+def test_a_model_with_the_encoder():
+    expected = EXPECTED_2["encoder"]
+    probabilities = spsa.load(FORMAT_2 / "encoder.spsa").predict_proba(expected["texts"])
+    # Processors round int8 products differently.
+    assert np.allclose(probabilities, expected["answers"], atol=0.03)
