@@ -14,6 +14,7 @@ import typer
 from safetensors.numpy import load_file
 
 from benchmarks import data as sets
+from benchmarks.languages import SIX
 from benchmarks.measure import print_table, process_cost
 from benchmarks.peers import NAMES, macro_f1
 from benchmarks.quality import Protocol
@@ -29,15 +30,6 @@ from spsa.sentiment.training import train
 PARTS = ("english", "languages", "speed", "analysis", "refit")
 # Hotels and products share an adapter, since each has few training sentences.
 LEFT_OUT = (("hotel", "product"), ("yelp",), ("movie",))
-# Each set in another language, with the reviews that it pairs with.
-LANGUAGES = {
-    "fr_restaurant": "fr_restaurant",
-    "es_hotel": "es_hotel",
-    "de_restaurant_mt": "de_restaurant",
-    "id_mixed": "id_restaurant",
-    "zh_restaurant": "zh_restaurant",
-    "ru_restaurant": None,
-}
 _SPEED_ROWS = 150  # of each English set
 
 
@@ -81,7 +73,7 @@ def _f1(model: SentimentModel, texts: np.ndarray, labels: np.ndarray) -> float:
 def _language_rows(data: Path):
     for n_reviews in (300, sets.PAPER_REVIEWS):
         scores = []
-        for name, paired in LANGUAGES.items():
+        for name, paired in SIX.items():
             texts, labels = sets.sentences(data, name, 1000)
             reviews = sets.reviews(data, paired, n_reviews) if paired else [list(texts)]
             model = train(Settings(encoder=True, random_state=0), reviews=Reviews(*reviews))
@@ -163,7 +155,7 @@ def main(
     if "english" in parts:
         print_table("Seven sets", ["", *sets.SETS, "mean"], _english_rows(data, adapters))
     if "languages" in parts:
-        print_table("Six languages", ["", *LANGUAGES, "mean"], _language_rows(data))
+        print_table("Six languages", ["", *SIX, "mean"], _language_rows(data))
     if "speed" in parts:
         header = ["sentences", "a second", "a CPU second", "ratio", "ratio by CPU time"]
         print_table(f"Speed on {jobs} cores", header, _speed_rows(data, jobs))
