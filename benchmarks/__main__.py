@@ -16,6 +16,7 @@ NAMES = (
     "cluster",
     "heads",
     "problems",
+    "changes",
     "encoder",
 )
 

@@ -70,12 +70,12 @@ def plantings(
                 chosen = rng.choice(len(reviews), round(share * len(reviews)), replace=False)
                 for count, row in enumerate(chosen):
                     wording = wordings[count % len(wordings)]
-                    reviews[row][column] = _with_sentence(reviews[row][column], wording, rng)
+                    reviews[row][column] = with_sentence(reviews[row][column], wording, rng)
                 planted[problem] = share, set(chosen.tolist())
             yield domain, pl.DataFrame(reviews), planted
 
 
-def _with_sentence(text: str, sentence: str, rng: np.random.Generator) -> str:
+def with_sentence(text: str, sentence: str, rng: np.random.Generator) -> str:
     text = (text or "").rstrip()
     text += " " if text.endswith((".", "!", "?")) else ". "
     at = rng.choice([match.end() for match in re.finditer(r"[.!?] ", text)])
