@@ -119,13 +119,13 @@ def analyze(
         examples = with_answers(examples, folder)
 
     with _kept_warnings() as doubts:
-        if ratings_run_backwards(Reviews.from_table(table.distinct()), language):
-            table = table.with_reversed_ratings()
+        distinct = table.distinct()
+        if ratings_run_backwards(Reviews.from_table(distinct), language):
+            table, distinct = table.with_reversed_ratings(), distinct.with_reversed_ratings()
             warnings.warn(_TURNED_ROUND, FitWarning, stacklevel=2)
         tell(table.describe())
         if examples:
             tell(examples.describe())
-        distinct = table.distinct()
         periods = Periods.covering(distinct.frame["date"].to_numpy(), period)
         reviews = Reviews.from_table(distinct)
         corpus = reviews.corpus(n_jobs)  # With spans, or the index would need a second reading.
