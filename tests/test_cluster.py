@@ -135,7 +135,7 @@ def test_a_worker_killed_while_sampling(client, model_file, tmp_path, monkeypatc
     run("train", *sorted(tmp_path.iterdir()), "--out", tmp_path / "model", *on(client))
     assert killed
     assert_same_model(model_file, tmp_path / "model")
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
 
 
 def test_a_worker_killed_while_scoring(client, folder, model_file, monkeypatch):
@@ -143,7 +143,7 @@ def test_a_worker_killed_while_scoring(client, folder, model_file, monkeypatch):
     killed = kill_a_worker_on_call(monkeypatch, client, files.Tally, "absorb", 2)
     assert run("predict", model_file, folder, *on(client)).stdout == expected
     assert killed
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
 
 
 def test_an_unreachable_scheduler(tmp_path, monkeypatch):

@@ -12,8 +12,14 @@ from spsa.core.errors import InputError
 from spsa.core.shards import thread_count
 
 _CONNECT_SECONDS = 5
-_TRIM_SETTING = "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_"
 _WORKER_WAIT_SECONDS = 30
+_LOCAL_SETTINGS = {
+    # Dask's value makes glibc return every buffer at once, which is slow.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # This long after a worker dies, Dask looks for its successor. If that one is being restarted
+    # too, Dask gives up the worker for good, and a job that has lost them all waits forever.
+    "distributed.deploy.lost-worker-timeout": "365 days",
+}
 
 
 @contextmanager
@@ -28,8 +34,7 @@ def connect(address: str, n_jobs: int | None = None) -> Iterator[Any]:
     with ExitStack() as stack:
         target = address
         if address == "local":
-            # Dask's setting makes glibc return every buffer at once, which is slow.
-            stack.enter_context(dask.config.set({_TRIM_SETTING: None}))
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             cluster = LocalCluster(
                 n_workers=thread_count(n_jobs),
                 threads_per_worker=1,
