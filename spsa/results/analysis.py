@@ -3,6 +3,8 @@
 import html
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -131,12 +133,24 @@ class Analysis:
             raise InputError(NO_DATES)
         values = {GROUP: group} | dict(filters or {})
         split = split or summary["split"]
+        if group is None and not (filters or since or until) and split == summary["split"]:
+            return self._whole_view
+        return replace(
+            self._whole_view,
+            chosen=select_reviews(reviews, values, since, until),
+            split=day_range(split)[0] if split else None,
+        )
+
+    @cached_property
+    def _whole_view(self) -> View:
+        """Kept, so that a search need not count all the reviews by period and group again."""
+        reviews, summary = self.index.reviews, self.summary
         return View(
             self.index,
-            select_reviews(reviews, values, since, until),
+            select_reviews(reviews, {}),
             Periods.covering(reviews.dates, summary["period"]),
             summary["change_unit"],
-            day_range(split)[0] if split else None,
+            day_range(summary["split"])[0] if summary["split"] else None,
         )
 
     @property

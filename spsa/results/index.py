@@ -11,8 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.classes import CLASSES
-from spsa.core.ragged import is_first, owners
+from spsa.core.ragged import OwnerTable, all_owners, is_first, owners
 from spsa.results.columns import Category, Texts
+from spsa.results.postings import Postings
 from spsa.results.word_forms import WordForms
 
 # Text is labelled with a class or, where the model has nothing to go by, as NO_EVIDENCE.
@@ -116,6 +117,7 @@ class Tokens:
     words: np.ndarray  # (N,) into `forms.words`
     spans: np.ndarray  # (N, 2)
     forms: WordForms
+    postings: Postings
 
     def __len__(self) -> int:
         return len(self.words)
@@ -149,6 +151,27 @@ class Index:
         """(S + 1,) offsets into the tokens."""
         return self.tokens.by_clause[self.clauses.by_sentence]
 
+    @cached_property
+    def clause_reviews(self) -> np.ndarray:
+        """(C,) the review of each clause."""
+        return all_owners(self.clauses_by_review)
+
+    @cached_property
+    def clause_sentences(self) -> np.ndarray:
+        """(C,) the sentence of each clause."""
+        return all_owners(self.clauses.by_sentence)
+
+    def clauses_at(self, positions: np.ndarray) -> np.ndarray:
+        """The clause of each of these tokens."""
+        return self._clause_table.owners(positions)
+
+    def sentences_at(self, positions: np.ndarray) -> np.ndarray:
+        return self.clause_sentences.take(self.clauses_at(positions))
+
+    @cached_property
+    def _clause_table(self) -> OwnerTable:
+        return OwnerTable(self.tokens.by_clause)
+
     def sentence_texts(self, sentences: np.ndarray) -> list[str]:
         """These sentences in their original wording."""
         reviews = owners(self.sentences.by_review, sentences)
@@ -158,7 +181,7 @@ class Index:
         """These clauses in their original wording."""
         first, stop = self.tokens.by_clause[clauses], self.tokens.by_clause[clauses + 1]
         starts, ends = self.tokens.spans[first, 0], self.tokens.spans[stop - 1, 1]
-        return self._excerpts(owners(self.clauses_by_review, clauses), starts, ends)
+        return self._excerpts(self.clause_reviews[clauses], starts, ends)
 
     def _excerpts(self, reviews: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         texts = {review: self.reviews.texts[review] for review in np.unique(reviews).tolist()}

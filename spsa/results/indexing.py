@@ -21,6 +21,7 @@ from spsa.results.index import (
     label_codes,
     rating_column,
 )
+from spsa.results.postings import Postings
 from spsa.results.scoring import Scoring
 from spsa.results.stemming import learn_word_forms
 from spsa.sentiment.sides import with_side_prior
@@ -53,7 +54,9 @@ def build_index(
     clauses = _score_clauses(scoring, scores, sides, cuts)
     spans = corpus.token_spans.astype(np.min_scalar_type(max(map(len, scoring.texts))))
     forms = learn_word_forms(table.frame["text"], corpus, scoring.languages)
-    tokens = Tokens(cuts.offsets, corpus.tokens, spans, forms)
+    tokens = Tokens(
+        cuts.offsets, corpus.tokens, spans, forms, Postings.of(corpus.tokens, forms.terms)
+    )
     overall = scoring.score_reviews()
     if sides.any():
         overall = _with_columns_said(overall, sides, corpus)

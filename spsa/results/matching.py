@@ -4,11 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.core.ragged import owners
 from spsa.results.index import Index
 from spsa.results.query import Phrase, Query
-
-_BLOCK_TOKENS = 1 << 18  # Small enough for the processor's cache.
 
 
 class Matches(NamedTuple):
@@ -21,42 +18,44 @@ class Matches(NamedTuple):
         return Matches(self.starts[kept], self.lengths[kept])
 
 
-def find_matches(
-    index: Index, query: Query, first_places: dict[Phrase, np.ndarray] | None = None
-) -> Matches:
-    """`first_places`, if known, are the places of each phrase's first word."""
+def find_matches(index: Index, query: Query) -> Matches:
     found = []
     for phrases in query:
-        starts = [find_phrase(index, one, (first_places or {}).get(one)) for one in phrases]
+        starts = [find_phrase(index, phrase) for phrase in phrases]
         if len(phrases) > 1:
-            sentences = [owners(index.tokens_by_sentence, one) for one in starts]
-            held = sum(np.bincount(one, minlength=len(index.sentences)) > 0 for one in sentences)
-            shared = np.asarray(held) == len(phrases)
-            starts = [one[shared[where]] for one, where in zip(starts, sentences, strict=True)]
+            starts = _in_shared_sentences(index, starts)
         for one, phrase in zip(starts, phrases, strict=True):
-            found.append((one, np.full(len(one), len(phrase.words))))
+            found.append(Matches(one, np.full(len(one), len(phrase.words), np.int32)))
+    if len(found) == 1:
+        return found[0]
     matches = Matches(*map(np.concatenate, zip(*found, strict=True)))
     return matches.where(np.argsort(matches.starts, kind="stable"))
 
 
-def find_phrase(index: Index, phrase: Phrase, starts: np.ndarray | None = None) -> np.ndarray:
-    """Where the phrase begins. `starts`, if known, are the places of its first word."""
-    words, sentence_offsets = index.tokens.words, index.tokens_by_sentence
-    matching = index.tokens.forms.matching
-    others = [matching(word, phrase.exact) for word in phrase.words[1:]]
-    if starts is None:
-        starts = places_of(words, matching(phrase.words[0], phrase.exact))
-    starts = starts[starts + len(others) < len(words)]
-    for step, wanted in enumerate(others, 1):
-        starts = starts[wanted[words[starts + step]]]
-    if others:
-        ends = sentence_offsets[owners(sentence_offsets, starts) + 1]
-        starts = starts[starts + len(others) < ends]
+def find_phrase(index: Index, phrase: Phrase) -> np.ndarray:
+    """Where the phrase begins. Its rarest word is looked up, and the others are checked there."""
+    tokens, last = index.tokens, len(phrase.words) - 1
+    places = [tokens.postings.of_term(tokens.forms.term(word)) for word in phrase.words]
+    rarest, *others = sorted(range(len(places)), key=lambda step: len(places[step]))
+    first, stop = places[rarest].searchsorted(
+        np.array([rarest, len(tokens) - last + rarest], places[rarest].dtype)
+    )
+    starts = places[rarest][first:stop].astype(np.int64)
+    starts -= rarest
+    for step in [rarest] * phrase.exact + others:
+        wanted = tokens.forms.matching(phrase.words[step], phrase.exact)
+        starts = starts.compress(wanted.take(tokens.words[step:].take(starts)))
+    if last:
+        starts = starts[index.sentences_at(starts) == index.sentences_at(starts + last)]
     return starts
 
 
-def places_of(words: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The positions of the tokens whose word is wanted."""
-    blocks = range(0, len(words) if wanted.any() else 0, _BLOCK_TOKENS)
-    found = [at + np.flatnonzero(wanted.take(words[at : at + _BLOCK_TOKENS])) for at in blocks]
-    return np.concatenate([np.empty(0, np.int64), *found])
+def _in_shared_sentences(index: Index, starts: list[np.ndarray]) -> list[np.ndarray]:
+    """Of each phrase's places, those whose sentence holds all the phrases."""
+    sentences = [index.sentences_at(one) for one in starts]
+    shared = np.ones(len(index.sentences), bool)
+    for own in sentences:
+        holds = np.zeros_like(shared)
+        holds[own] = True
+        shared &= holds
+    return [one[shared.take(own)] for one, own in zip(starts, sentences, strict=True)]

@@ -28,6 +28,7 @@ from spsa.results.index import (
     rating_column,
 )
 from spsa.results.output_folder import REVIEWS
+from spsa.results.postings import Postings
 from spsa.results.shares import sum_by
 from spsa.results.storage import map_array
 from spsa.results.word_forms import WordForms
@@ -75,7 +76,11 @@ def open_format_1(run: Path) -> tuple[Index, dict[str, Any]]:
     )
     words, stems, endings, contractions = json.loads(old("word_text").tobytes())
     forms = WordForms(words, stems, endings, contractions, hyphenated={})
-    tokens = Tokens(old("clause_offsets"), old("tokens"), old("token_spans"), forms)
+    ids = old("tokens").astype(np.int32)
+    if ids.min(initial=0) < 0 or ids.max(initial=-1) >= len(forms.terms):
+        raise ValueError("a token is no word")
+    postings = Postings.of(ids, forms.terms)
+    tokens = Tokens(old("clause_offsets"), ids, old("token_spans"), forms, postings)
     _check_offsets(
         (reviews.texts.offsets, len(reviews.texts.data)),
         (sentences.by_review, len(sentences)),

@@ -5,12 +5,12 @@ the index holds, in the order of the reviews where that ties, and no review or w
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from spsa.core.ragged import owners
 from spsa.results.index import FILE, GROUP, LABELS, Index
 from spsa.results.matching import Matches
 from spsa.text.markup import mask_markup, plain_text
@@ -43,17 +43,25 @@ def best_clauses(index: Index, clauses: np.ndarray, count: int) -> list[int]:
     """The most quotable of these clauses."""
     best: list[int] = []
     seen: set[int | bytes] = set()
-    ranking = np.argsort(~index.clauses.quotability[clauses], kind="stable")
-    for clause in clauses[ranking[: count + MOST_REPEATS]]:
+    for clause in islice(_most_quotable_first(index, clauses), count + MOST_REPEATS):
         if len(best) == count:
             break
-        review = int(owners(index.clauses_by_review, clause))
-        start, end = index.tokens.by_clause[clause : clause + 2]
+        review = int(index.clause_reviews[clause])
+        start, end = index.tokens.by_clause[clause : clause + 2].tolist()
         wording = index.tokens.words[start:end].tobytes()
         if review not in seen and wording not in seen:
             seen |= {review, wording}
-            best.append(int(clause))
+            best.append(clause)
     return best
+
+
+def _most_quotable_first(index: Index, clauses: np.ndarray) -> Iterator[int]:
+    """A level at a time, which spares sorting them all when the first few will do."""
+    levels = index.clauses.quotability.take(clauses).astype(np.int16)
+    while (highest := levels.max(initial=-1)) >= 0:
+        places = (levels == highest).nonzero()[0]
+        yield from clauses[places].tolist()
+        levels[places] = -1
 
 
 def quote(index: Index, clause: int, matches: Matches, rows: np.ndarray | None = None) -> Quote:
@@ -61,12 +69,12 @@ def quote(index: Index, clause: int, matches: Matches, rows: np.ndarray | None =
 
     A review that stands in several rows is cited from the first that `rows` marks.
     """
-    sentence = owners(index.clauses.by_sentence, np.array(clause))
-    review = row = int(owners(index.sentences.by_review, sentence))
+    sentence = index.clause_sentences[clause]
+    review = row = int(index.clause_reviews[clause])
     reviews = index.reviews
     if rows is not None and not rows[review]:
         row = int(np.argmax(rows & (reviews.row_reviews == review)))
-    first, last = np.searchsorted(matches.starts, index.tokens.by_clause[clause : clause + 2])
+    first, last = matches.starts.searchsorted(index.tokens.by_clause[clause : clause + 2])
     starts, lengths = matches.starts[first:last], matches.lengths[first:last]
     begins = index.tokens.spans[starts, 0].tolist()
     ends = index.tokens.spans[starts + lengths - 1, 1].tolist()

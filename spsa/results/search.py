@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from spsa.core.errors import InputError
-from spsa.core.ragged import is_first, owners
+from spsa.core.ragged import is_first
 from spsa.results.analysis import Analysis
 from spsa.results.filters import Day, day_range
 from spsa.results.findings import problem_named
@@ -22,9 +22,9 @@ from spsa.results.shares import (
     difference,
     mentions_at,
     sum_by,
-    sum_by_column,
     wilson,
 )
+from spsa.results.view import View
 
 _MOST_FORMS = 12
 
@@ -97,44 +97,41 @@ def search(
     chosen, periods = view.chosen, view.periods
     matches = _find(index, query, problem, label)
     if not chosen.reviews.all():
-        tokens_by_review = index.tokens.by_clause[index.clauses_by_review]
-        matches = matches.where(chosen.reviews[owners(tokens_by_review, matches.starts)])
+        holders = index.clause_reviews.take(index.clauses_at(matches.starts))
+        matches = matches.where(chosen.reviews.take(holders))
     clauses, reviews, votes = mentions_at(index, matches.starts)
 
-    dates, searched_dates = index.reviews.dates[reviews], index.reviews.dates[chosen.reviews]
-    trend = sum_by(periods.of(dates), votes, len(periods.names))
-    period_sizes = np.bincount(periods.of(searched_dates) + 1, minlength=len(trend) + 1)[1:]
+    period_sizes, group_sizes = view.period_sizes, view.group_sizes
+    trend = sum_by(view.review_periods.take(reviews), votes, len(period_sizes))
     filled = np.flatnonzero(period_sizes)
     spanned = range(filled[0], filled[-1] + 1) if len(filled) else range(0)
     shown = {name: at for at, name in enumerate(periods.names) if at in spanned}
-    groups = sum_by_column(index, GROUP, chosen.rows, reviews, votes)
-    group_sizes = np.bincount(index.reviews.memberships(GROUP, chosen.rows)[1])
+    groups = view.sum_by_group(reviews, votes)
     sizes = groups[:, :NO_EVIDENCE].sum(axis=1).round()
-    names = index.reviews.columns[GROUP].values
-    listed = {names[at]: at for at in np.argsort(-sizes, kind="stable") if at and sizes[at]}
-    uses = np.bincount(index.tokens.words[matches.starts])
-    forms = np.argsort(-uses, kind="stable")[: min(_MOST_FORMS, np.count_nonzero(uses))]
+    names = index.reviews.columns[GROUP].names
+    largest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
+    listed = {names[at]: at for at in largest if at}
+    by_period, by_group = trend.sum(axis=1).tolist(), groups.sum(axis=1).tolist()
+    n_searched, labels = int(np.count_nonzero(chosen.reviews)), index.clauses.labels.take(clauses)
     return SearchResult(
         query=query or problem or "",
-        forms=[] if problem else [index.tokens.forms.words[word] for word in forms],
-        reviews_searched=len(searched_dates),
+        forms=[] if problem else _commonest_forms(index, matches),
+        reviews_searched=n_searched,
         reviews=len(reviews),
-        sentences=int(is_first(owners(index.clauses.by_sentence, clauses)).sum()),
+        sentences=int(np.count_nonzero(is_first(index.clause_sentences.take(clauses)))),
         shares=Shares.of(votes.sum(axis=0)),
         period=periods.unit or None,
         trend={name: Shares.of(trend[at]) for name, at in shown.items()},
         groups={name: Shares.of(groups[at]) for name, at in listed.items()},
-        comparison=_compare(dates, votes, searched_dates, day_range(split)[0]) if split else None,
+        comparison=_compare(view, reviews, votes, day_range(split)[0]) if split else None,
         quotes=[
             quote(index, clause, matches, chosen.rows)
             for code in range(len(LABELS))
-            for clause in best_clauses(
-                index, clauses[index.clauses.labels[clauses] == code], quotes
-            )
+            for clause in best_clauses(index, clauses.compress(labels == code), quotes)
         ],
-        rate=_rate(votes, len(searched_dates)),
-        trend_rates={name: _rate(trend[at], period_sizes[at]) for name, at in shown.items()},
-        group_rates={name: _rate(groups[at], group_sizes[at]) for name, at in listed.items()},
+        rate=_rate(len(reviews), n_searched),
+        trend_rates={name: _rate(by_period[at], period_sizes[at]) for name, at in shown.items()},
+        group_rates={name: _rate(by_group[at], group_sizes[at]) for name, at in listed.items()},
         undated=len(reviews) - round(trend.sum()),
         ungrouped=round(groups[0].sum()),
     )
@@ -153,25 +150,32 @@ def _find(index: Index, query: str | None, problem: str | None, label: str | Non
         return matches
     if label not in LABELS:
         raise InputError(f"The label must be negative, neutral or positive, not {label!r}.")
-    labels = index.clauses.labels[owners(index.tokens.by_clause, matches.starts)]
+    labels = index.clauses.labels[index.clauses_at(matches.starts)]
     return matches.where(labels == LABELS.index(label))
 
 
-def _rate(votes: np.ndarray, n_searched: int | np.integer) -> Share | None:
-    """The share of the searched reviews that cast these votes."""
-    return wilson(round(votes.sum()), int(n_searched)) if n_searched else None
+def _commonest_forms(index: Index, matches: Matches) -> list[str]:
+    words, uses = np.unique(index.tokens.words.take(matches.starts), return_counts=True)
+    commonest = words[np.argsort(-uses, kind="stable")[:_MOST_FORMS]]
+    return [index.tokens.forms.words[word] for word in commonest.tolist()]
 
 
-def _compare(
-    dates: np.ndarray, votes: np.ndarray, searched_dates: np.ndarray, day: np.datetime64
-) -> Comparison:
+def _rate(n_votes: float, n_searched: int | np.integer) -> Share | None:
+    """The share of the searched reviews that cast a vote."""
+    return wilson(round(n_votes), int(n_searched)) if n_searched else None
+
+
+def _compare(view: View, reviews: np.ndarray, votes: np.ndarray, day: np.datetime64) -> Comparison:
     def change(old: Share | None, new: Share | None) -> Share | None:
         return difference(old, new) if old and new else None
 
+    dates, searched_dates = (
+        view.index.reviews.dates[one] for one in (reviews, view.chosen.reviews)
+    )
     earlier, later = votes[dates < day], votes[dates >= day]
     before, after = Shares.of(earlier.sum(axis=0)), Shares.of(later.sum(axis=0))
-    rate_before = _rate(earlier, np.count_nonzero(searched_dates < day))
-    rate_after = _rate(later, np.count_nonzero(searched_dates >= day))
+    rate_before = _rate(len(earlier), np.count_nonzero(searched_dates < day))
+    rate_after = _rate(len(later), np.count_nonzero(searched_dates >= day))
     return Comparison(
         str(day),
         before,

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.core.ragged import is_first, owners
+from spsa.core.ragged import is_first
 from spsa.results.index import LABELS, NO_EVIDENCE, Index
 
 Z_95 = 1.959964
+_Z_SQUARED = Z_95**2
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,11 @@ class Shares:
     @classmethod
     def of(cls, votes: np.ndarray) -> "Shares":
         """From the reviews' summed votes, (4,)."""
-        n = round(float(votes[:NO_EVIDENCE].sum()))
-        enough = n > 0 and n >= round(float(votes[NO_EVIDENCE]))
-        return cls(n, *(wilson(float(vote), n) if enough else None for vote in votes[:NO_EVIDENCE]))
+        negative, neutral, positive, unread = votes.tolist()
+        n = round(negative + neutral + positive)
+        if n == 0 or n < round(unread):
+            return cls(n, None, None, None)
+        return cls(n, wilson(negative, n), wilson(neutral, n), wilson(positive, n))
 
 
 class Mentions(NamedTuple):
@@ -59,45 +62,43 @@ class Mentions(NamedTuple):
 
 def mentions_at(index: Index, positions: np.ndarray) -> Mentions:
     """The mentions at these token positions, which are in order."""
-    clauses = owners(index.tokens.by_clause, positions)
-    clauses = clauses[is_first(clauses)]
-    reviews = owners(index.clauses_by_review, clauses)
+    clauses = index.clauses_at(positions)
+    clauses = clauses.compress(is_first(clauses))
+    reviews = index.clause_reviews.take(clauses)
     first = is_first(reviews)
-    votes = votes_of(first.cumsum() - 1, index.clauses.labels[clauses], int(first.sum()))
-    return Mentions(clauses, reviews[first], votes)
+    voters = first.astype(np.int64)
+    voters[:1] = 0
+    reviews = reviews.compress(first).astype(np.int64)
+    votes = votes_of(voters.cumsum(out=voters), index.clauses.labels.take(clauses), len(reviews))
+    return Mentions(clauses, reviews, votes)
 
 
 def votes_of(voters: np.ndarray, labels: np.ndarray, n_voters: int) -> np.ndarray:
     """(n_voters, 4) each voter's vote, divided as those of its labels are that have evidence."""
-    counts = np.bincount(len(LABELS) * voters + labels, minlength=len(LABELS) * n_voters)
-    counts = counts.reshape(-1, len(LABELS))
-    counts[:, NO_EVIDENCE] = ~counts[:, :NO_EVIDENCE].any(axis=1)
-    return counts / counts.sum(axis=1, keepdims=True)
+    # A label's counts lie side by side, since NumPy is slow along short rows.
+    cells = np.multiply(labels, n_voters, dtype=np.int64)
+    cells += voters
+    votes = np.bincount(cells, minlength=len(LABELS) * n_voters).astype(np.float64)
+    votes = votes.reshape(len(LABELS), n_voters)
+    judged = votes[:NO_EVIDENCE].sum(axis=0)
+    votes[NO_EVIDENCE] = judged == 0
+    votes[:NO_EVIDENCE] /= np.maximum(judged, 1, out=judged)
+    return votes.T
 
 
 def sum_by(keys: np.ndarray, values: np.ndarray, n_keys: int) -> np.ndarray:
     """(n_keys, columns) the rows of `values` added up by key. A key of -1 counts nowhere."""
-    return np.column_stack([np.bincount(keys + 1, column, n_keys + 1)[1:] for column in values.T])
-
-
-def sum_by_column(
-    index: Index, column: str, rows: np.ndarray, reviews: np.ndarray, values: np.ndarray
-) -> np.ndarray:
-    """The `values` of some reviews, added up for each value of a column in the marked `rows`."""
-    holders, codes = index.reviews.memberships(column, rows)
-    places = np.full(len(index.reviews), -1)
-    places[reviews] = np.arange(len(reviews))
-    places = places[holders]
-    n_values = len(index.reviews.columns[column].values)
-    return sum_by(codes[places >= 0], values[places[places >= 0]], n_values)
+    bins = np.add(keys, 1, dtype=np.int64)
+    return np.column_stack([np.bincount(bins, column, n_keys + 1)[1:] for column in values.T])
 
 
 def wilson(count: float, n: int) -> Share:
     """Wilson's interval. Votes between 0 and 1 vary less than whole ones, so it errs wide."""
-    share = min(count / n, 1.0)
-    centre = (count + Z_95**2 / 2) / (n + Z_95**2)
-    reach = Z_95 * (n * share * (1 - share) + Z_95**2 / 4) ** 0.5 / (n + Z_95**2)
-    return Share(share, min(share, max(0.0, centre - reach)), max(share, min(1.0, centre + reach)))
+    share = count / n if count < n else 1.0
+    centre = (count + _Z_SQUARED / 2) / (n + _Z_SQUARED)
+    reach = Z_95 * (n * share * (1 - share) + _Z_SQUARED / 4) ** 0.5 / (n + _Z_SQUARED)
+    # Rounding would leave the ends beside 0 and 1, and not on them.
+    return Share(share, centre - reach if count > 0 else 0.0, centre + reach if count < n else 1.0)
 
 
 def difference(before: Share, after: Share) -> Share:

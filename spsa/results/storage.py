@@ -15,6 +15,7 @@ import xxhash
 from spsa.core.files import replacing
 from spsa.results.columns import Category, Texts
 from spsa.results.index import Clauses, FindingTable, Index, ReviewRows, Sentences, Tokens
+from spsa.results.postings import Postings
 from spsa.results.word_forms import WordForms
 
 _LAYOUT, _CHECKSUMS = "index.json", "checksums.json"
@@ -26,6 +27,7 @@ _STORED_TYPES = {
         Sentences,
         Clauses,
         Tokens,
+        Postings,
         FindingTable,
         WordForms,
         Category,

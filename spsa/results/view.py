@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from spsa.core.phrasing import counted
+from spsa.core.ragged import is_first
 from spsa.results.changes import describe_stretches, find_changes, stretches_to_compare
 from spsa.results.filters import Selection
 from spsa.results.findings import PROBLEM, STRENGTH, Finding, findings_of
 from spsa.results.groups import GroupRates, rates_by_group
 from spsa.results.index import GROUP, LABELS, Index
 from spsa.results.periods import Periods
-from spsa.results.shares import Shares, sum_by, sum_by_column
+from spsa.results.shares import Shares, sum_by
 
 MOST_GROUPS = 500
 
@@ -31,8 +32,8 @@ class View:
     split: np.datetime64 | None = None
 
     def describe(self) -> dict[str, Any]:
-        undated = self.chosen.reviews & (self._review_periods < 0)
-        by_period = sum_by(self._review_periods, self._tallies, len(self.periods.names))
+        undated = self.chosen.reviews & (self.review_periods < 0)
+        by_period = sum_by(self.review_periods, self._tallies, len(self.periods.names))
         return {
             "overall": _overall(self._tallies.sum(axis=0)),
             "problems": self._ranked(self.problems),
@@ -51,6 +52,42 @@ class View:
     @cached_property
     def group_rates(self) -> GroupRates:
         return rates_by_group(self.index, self.chosen, [one.reviews for one in self.problems])
+
+    @cached_property
+    def period_sizes(self) -> np.ndarray:
+        """The number of reviews in view in each period."""
+        return self._count_by_period(self.review_periods)
+
+    @cached_property
+    def group_sizes(self) -> np.ndarray:
+        return np.bincount(self._memberships[1])
+
+    def sum_by_group(self, reviews: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """The `values` of some reviews in view, added up for each group that they stand in."""
+        own, (others, other_groups) = self._groups_of_reviews
+        n_groups = len(self.index.reviews.columns[GROUP].values)
+        sums = sum_by(own.take(reviews), values, n_groups)
+        if len(others) and len(reviews):
+            places = reviews.searchsorted(others).clip(max=len(reviews) - 1)
+            sums += sum_by(
+                np.where(reviews[places] == others, other_groups, -1), values[places], n_groups
+            )
+        return sums
+
+    @cached_property
+    def _memberships(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.index.reviews.memberships(GROUP, self.chosen.rows)
+
+    @cached_property
+    def _groups_of_reviews(self) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
+        """Each review's first group, or -1; then the pairs of a review and a further group."""
+        holders, groups = self._memberships
+        first, own = is_first(holders), np.full(len(self.index.reviews), -1)
+        own[holders[first]] = groups[first]
+        return own, (holders[~first], groups[~first])
+
+    def _count_by_period(self, periods: np.ndarray) -> np.ndarray:
+        return np.bincount(periods + 1, minlength=len(self.periods.edges[:-1]) + 1)[1:]
 
     def compare_ratings(self, reviews: np.ndarray) -> dict[str, Any]:
         """How many of these reviews are in view, and how they and all the others are rated."""
@@ -74,20 +111,17 @@ class View:
         return self._tallies[:, -2:].sum(axis=0)
 
     @cached_property
-    def _review_periods(self) -> np.ndarray:
+    def review_periods(self) -> np.ndarray:
         """-1 for a review that is not in view, or has no date or a stray one."""
         return np.where(self.chosen.reviews, self.periods.of(self.index.reviews.dates), -1)
 
     def _ranked(self, findings: list[Finding]) -> list[dict[str, Any]]:
-        def by_period(periods: np.ndarray) -> list[int]:
-            return np.bincount(periods + 1, minlength=len(self.periods.names) + 1)[1:].tolist()
-
-        n_reviews, sizes = int(self.chosen.reviews.sum()), by_period(self._review_periods)
+        n_reviews, sizes = int(self.chosen.reviews.sum()), self.period_sizes.tolist()
         listed = []
         for finding in findings:
             figures = self.compare_ratings(finding.reviews)
             if figures["reviews"]:
-                counts = by_period(self._review_periods[finding.reviews])
+                counts = self._count_by_period(self.review_periods[finding.reviews]).tolist()
                 trend = {
                     name: {"reviews": count, "share": count / size if size else None}
                     for name, count, size in zip(self.periods.names, counts, sizes, strict=True)
@@ -99,7 +133,7 @@ class View:
 
     def _changes(self) -> dict[str, Any]:
         reviews = self.index.reviews
-        dates = np.where(self._review_periods >= 0, reviews.dates, np.datetime64("NaT"))
+        dates = np.where(self.review_periods >= 0, reviews.dates, np.datetime64("NaT"))
         compared = stretches_to_compare(dates, self.change_unit, self.split)
         groups = reviews.columns[GROUP].codes[: len(reviews)]
         return {
@@ -109,7 +143,7 @@ class View:
 
     def _groups(self) -> dict[str, Any]:
         every = np.arange(len(self.index.reviews))
-        sums = sum_by_column(self.index, GROUP, self.chosen.rows, every, self._tallies)
+        sums = self.sum_by_group(every, self._tallies)
         rates, names = self.group_rates, self.index.reviews.columns[GROUP].values
         n_groups = int(np.count_nonzero(rates.sizes[1:]))
         largest = 1 + np.argsort(-rates.sizes[1:], kind="stable")[: min(n_groups, MOST_GROUPS)]

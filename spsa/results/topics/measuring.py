@@ -6,8 +6,8 @@ import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.results.index import Index
-from spsa.results.matching import Matches, find_matches, places_of
-from spsa.results.query import Phrase, parse_query
+from spsa.results.matching import Matches, find_matches
+from spsa.results.query import parse_query
 from spsa.results.shares import Mentions, mentions_at
 from spsa.results.topics.finding import TopicQuery
 
@@ -41,14 +41,9 @@ class Topic:
 
 def measure_topics(index: Index, queries: list[TopicQuery]) -> list[Topic]:
     """Each topic as a search for its query finds it, with its effects where the ratings allow."""
-    forms = index.tokens.forms
-    parsed = [parse_query(one.query, forms) for one in queries]
-    first_places = _first_places(
-        index, {one for query in parsed for all_of in query for one in all_of}
-    )
     topics = []
-    for given, query in zip(queries, parsed, strict=True):
-        matches = find_matches(index, query, first_places)
+    for given in queries:
+        matches = find_matches(index, parse_query(given.query, index.tokens.forms))
         topics.append(Topic(*given, matches, mentions_at(index, matches.starts)))
     if _ratings_follow(topics, index.reviews.ratings):
         for topic, effects in zip(
@@ -56,25 +51,6 @@ def measure_topics(index: Index, queries: list[TopicQuery]) -> list[Topic]:
         ):
             topic.effects = dict(zip((NEGATIVE, POSITIVE), effects, strict=True))
     return topics
-
-
-def _first_places(index: Index, phrases: set[Phrase]) -> dict[Phrase, np.ndarray]:
-    """Where each phrase's first word stands. One pass over the tokens serves them all."""
-    forms, words = index.tokens.forms, index.tokens.words
-    terms = {phrase: forms.term(phrase.words[0]) for phrase in phrases}
-    distinct = np.unique([-1, *terms.values()])
-    places = places_of(words, np.isin(forms.terms, distinct))
-    # Sorting small numbers takes linear time.
-    slots = np.searchsorted(distinct, forms.terms).astype(np.min_scalar_type(len(distinct)))
-    slots = slots[words[places]]
-    ends = np.bincount(slots, minlength=len(distinct)).cumsum()
-    runs = np.split(places[np.argsort(slots, kind="stable")], ends[:-1])
-    by_term = dict(zip(distinct.tolist(), runs, strict=True))
-    found = {phrase: by_term[term] for phrase, term in terms.items()}
-    for phrase, own in found.items():
-        if phrase.exact:
-            found[phrase] = own[words[own] == forms.ids.get(phrase.words[0], -1)]
-    return found
 
 
 def ranked(topics: list[Topic], label: int, count: int) -> list[Topic]:
