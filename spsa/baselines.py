@@ -116,7 +116,7 @@ class SVMClassifier(_Baseline):
 
     def _learn(self, texts: list[str], codes: np.ndarray, reviews: Reviews) -> None:
         self.pipeline_ = _fit_svm(
-            texts + reviews.texts,
+            [*texts, *reviews.texts],
             np.concatenate([codes, reviews.rating_classes()]),
             self.ngram_range,
             C=self.C,
@@ -139,7 +139,7 @@ class LexiconSVMClassifier(_Baseline):
         self.classes = classes
 
     def _learn(self, texts: list[str], codes: np.ndarray, reviews: Reviews) -> None:
-        texts = texts + reviews.texts
+        texts = [*texts, *reviews.texts]
         self.pipeline_ = _fit_svm(texts, _surest(texts, self.word_list, self.share))
 
     def _codes(self, texts: list[str]) -> np.ndarray:
@@ -153,8 +153,8 @@ class SLexiconSVMClassifier(LexiconSVMClassifier):
         super().__init__(word_list, share=share, classes=classes)
 
     def _learn(self, texts: list[str], codes: np.ndarray, reviews: Reviews) -> None:
-        guesses = _surest(reviews.texts, self.word_list, self.share)
-        self.pipeline_ = _fit_svm(texts + reviews.texts, np.concatenate([codes, guesses]))
+        guesses = _surest(list(reviews.texts), self.word_list, self.share)
+        self.pipeline_ = _fit_svm([*texts, *reviews.texts], np.concatenate([codes, guesses]))
 
 
 @cache

@@ -21,6 +21,10 @@ def is_first(ordered: np.ndarray) -> np.ndarray:
     return first
 
 
+def without_repeats(ordered: np.ndarray) -> np.ndarray:
+    return ordered.compress(is_first(ordered))
+
+
 def all_owners(offsets: np.ndarray) -> np.ndarray:
     """The row of every member, in 32 bits."""
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))

@@ -12,6 +12,7 @@ from spsa.report.packing import Block, Packed, pack_lines, pack_numbers, pack_st
 from spsa.results.contradictions import sentence_shares
 from spsa.results.findings import Finding
 from spsa.results.index import FILE, GROUP, LANGUAGE, RATING, Index, ReviewRows
+from spsa_kernels.keys import intern
 
 # A sum with these weights tells apart any two votes that a review can cast.
 _VOTE_SIGNATURE = np.sqrt([2, 3, 5, 7])
@@ -50,14 +51,25 @@ def _varies(table: ReviewRows, column: str) -> bool:
 
 def _pack_mentions(findings: list[Finding]) -> tuple[dict[str, Packed], dict[str, Any]]:
     """Each finding's reviews, and their votes as places in a list of the votes that occur."""
-    votes = np.concatenate([np.empty((0, 4)), *(one.mentions.votes for one in findings)])
-    _, firsts, codes = np.unique(votes @ _VOTE_SIGNATURE, return_index=True, return_inverse=True)
+    kinds, codes = [np.empty((0, 4))], [np.empty(0, np.int32)]
+    for finding in findings:
+        own_kinds, own_codes = _distinct_votes(finding.mentions.votes)
+        codes.append(own_codes + sum(map(len, kinds)))
+        kinds.append(own_kinds)
+    votes, numbers = _distinct_votes(np.concatenate(kinds))
     columns = {
         "mentionCounts": pack_numbers(np.array([len(one.reviews) for one in findings])),
         "mentionSteps": pack_steps([one.reviews for one in findings]),
-        "mentionVotes": pack_numbers(codes),
+        "mentionVotes": pack_numbers(numbers[np.concatenate(codes)]),
     }
-    return columns, {"votes": votes[firsts].tolist()}
+    return columns, {"votes": votes.tolist()}
+
+
+def _distinct_votes(votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The votes that occur, and the place of each vote among them."""
+    signatures = (votes.T * _VOTE_SIGNATURE[:, None]).sum(axis=0)
+    codes, firsts = intern(signatures.view(np.uint64))
+    return votes[firsts], codes
 
 
 def _clearest_contradictions(index: Index) -> np.ndarray:

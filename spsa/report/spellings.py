@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spsa.core.memory import release_memory
 from spsa.core.ragged import members, owners
 from spsa.results.index import Index
 from spsa.text.characters import code_points
@@ -26,9 +27,10 @@ class Spellings(NamedTuple):
     texts: list[str]  # the token between two TOKEN_EDGE marks, with the characters around it
 
 
-def spell(index: Index, texts: list[str], reviews: np.ndarray) -> Spellings:
-    """The spellings of some reviews. `texts` are those of all."""
-    masked = mask_all(texts[review] for review in reviews.tolist())
+def spell(index: Index, reviews: np.ndarray) -> Spellings:
+    """The spellings of some reviews."""
+    masked = mask_all(index.reviews.texts.take(reviews))
+    release_memory(freed=False)
     sentences = members(index.sentences.by_review, reviews)
     by_sentence = offsets_of(np.diff(index.tokens_by_sentence)[sentences])
     by_review = by_sentence[offsets_of(np.diff(index.sentences.by_review)[reviews])]

@@ -66,7 +66,7 @@ def _pack(
 ) -> Block:
     sentences = members(index.sentences.by_review, reviews)
     clauses = members(index.clauses.by_sentence, sentences)
-    spellings = spell(index, scoring.texts, reviews)
+    spellings = spell(index, reviews)
     # The page keeps the words in their order, which settles ties in reading a query.
     words = np.union1d(spellings.words, totals[0] if totals else spellings.words[:0])
     forms, sources = index.tokens.forms, index.sentences.source_columns

@@ -12,7 +12,6 @@ import numpy as np
 
 from spsa.core.errors import InputError
 from spsa.core.forking import check_polars_usable
-from spsa.core.ragged import owners
 from spsa.results.filters import NO_DATES, Day, day_range, select_reviews
 from spsa.results.headlines import headlines
 from spsa.results.index import GROUP, Index
@@ -98,7 +97,7 @@ class Analysis:
         from spsa.results.finding_frames import mention_batches, opinions
 
         found = opinions(self.index)
-        rows = owners(self.index.clauses_by_review, found["clause"].to_numpy())
+        rows = self.index.clause_reviews[found.clauses]
         return self._frame(mention_batches(self.index, found), rows)
 
     @property

@@ -1,11 +1,14 @@
 """Columns of strings as flat arrays, which can be mapped from disk without being read."""
 
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+
+from spsa.core.memory import set_aside
 
 
 @dataclass(eq=False)
@@ -17,9 +20,9 @@ class Texts(Sequence[str]):
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Texts":
-        encoded = [text.encode() for text in texts]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        data = io.BytesIO()
+        offsets = np.cumsum([0, *map(data.write, map(str.encode, texts))], dtype=np.int64)
+        return cls(set_aside(np.frombuffer(data.getvalue(), np.uint8)), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -27,8 +30,14 @@ class Texts(Sequence[str]):
     def __getitem__(self, position: Any) -> Any:
         position = range(len(self))[position]
         if isinstance(position, range):
-            return [self[one] for one in position]
+            return self.take(np.array(position, np.int64))
         return str(self.data.data[self.offsets[position] : self.offsets[position + 1]], "utf-8")
+
+    def take(self, rows: np.ndarray) -> list[str]:
+        data, starts, ends = self.data.data, self.offsets[rows], self.offsets[rows + 1]
+        return [
+            str(data[a:b], "utf-8") for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
+        ]
 
 
 @dataclass(eq=False)

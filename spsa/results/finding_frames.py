@@ -1,78 +1,70 @@
 """The findings as tables: mentions.csv, groups.csv and the sheets of results.xlsx."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from spsa.core.classes import CLASSES, NEGATIVE, POSITIVE
 from spsa.core.forking import check_polars_usable
-from spsa.core.ragged import owners
 from spsa.results.findings import PROBLEM, STRENGTH, TOPIC, findings_of
 from spsa.results.frames import cells_of, label_names, row_batches, with_source
 from spsa.results.index import GROUP, Index
 from spsa.results.view import View
 
-_BATCH_MENTIONS = 100_000
+_BATCH_MENTIONS = 50_000
 _RATINGS = {"mean_rating": pl.Float64, "others_rating": pl.Float64}
 _SHARES = dict.fromkeys(CLASSES, pl.Float64)
 
 
-def opinions(index: Index) -> pl.DataFrame:
-    """A row for each opinion: its `clause`, `label`, `topic` and `problem`, in the reviews' order.
+class Opinions(NamedTuple):
+    """A row for each opinion, in the reviews' order."""
 
-    A clause has a row for each problem or strength that it states, and for each other topic
+    clauses: np.ndarray
+    subjects: np.ndarray  # rows of `about`
+    about: pl.DataFrame  # a label, or null for the clause's own; a topic; and a problem
+
+
+def opinions(index: Index) -> Opinions:
+    """A clause has a row for each problem or strength that it states, and for each other topic
     that it praises or complains of. A clause that does so of nothing known has one row.
     """
     check_polars_usable()
-    labels = index.clauses.labels
-    polar = (labels == NEGATIVE) | (labels == POSITIVE)
-    kinds = PROBLEM, STRENGTH, TOPIC
-    findings = findings_of(index, *kinds)
-    numbers, clauses = [], []
-    for number, finding in enumerate(findings):
-        own = finding.mentions.clauses
-        clauses.append(own[polar[own]] if finding.kind == TOPIC else own)
-        numbers.append(np.full(len(clauses[-1]), number))
-    unnamed = polar & index.clauses.says_something
-    for own in clauses:
-        unnamed[own] = False
-    clauses.append(np.flatnonzero(unnamed))
-    numbers.append(np.full(len(clauses[-1]), len(findings)))
+    polar = np.isin(index.clauses.labels, (NEGATIVE, POSITIVE))
     # A request is a problem, however politely it is worded.
     stated = {PROBLEM: NEGATIVE, STRENGTH: POSITIVE}
-    about = pl.DataFrame(
-        [
-            (None, one.name, None) if one.kind == TOPIC else (stated[one.kind], one.topic, one.name)
-            for one in findings
-        ]
-        + [(None, None, None)],
-        {"label": pl.UInt8, "topic": pl.String, "problem": pl.String},
-        orient="row",
-    )
-    every = np.concatenate(clauses)
-    frame = about[np.concatenate(numbers)].with_columns(
-        clause=every, label=pl.col("label").fill_null(pl.Series(labels[every]))
-    )
-    named = frame.filter(pl.col("problem").is_not_null())
-    others = frame.filter(pl.col("problem").is_null()).join(named, ["clause", "topic"], "anti")
-    return pl.concat([named, others]).sort("clause", "topic", "problem")
+    found: dict[tuple, np.ndarray] = {
+        (stated[one.kind], one.topic, one.name): one.clauses for one in findings_of(index, *stated)
+    }
+    for topic in findings_of(index, TOPIC):
+        left = polar.copy()
+        for (_, name, _), clauses in found.items():
+            if name == topic.name:
+                left[clauses] = False
+        found[None, topic.name, None] = topic.clauses[left[topic.clauses]]
+    unnamed = polar & index.clauses.says_something
+    for clauses in found.values():
+        unnamed[clauses] = False
+    found[None, None, None] = np.flatnonzero(unnamed)
+    subjects = sorted(found, key=lambda subject: (subject[1] or "", subject[2] or ""))
+    keys = np.concatenate([found[one] * len(subjects) + at for at, one in enumerate(subjects)])
+    keys.sort()
+    schema = {"label": pl.UInt8, "topic": pl.String, "problem": pl.String}
+    return Opinions(*np.divmod(keys, len(subjects)), pl.DataFrame(subjects, schema, orient="row"))
 
 
-def mention_batches(index: Index, found: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """`found` is what `opinions` gives."""
-    for rows in row_batches(found.height, _BATCH_MENTIONS):
-        batch = found[rows]
-        clauses = batch["clause"].to_numpy()
-        sentences = owners(index.clauses.by_sentence, clauses)
-        reviews = index.sentences.reviews[sentences]
+def mention_batches(index: Index, found: Opinions) -> Iterator[pl.DataFrame]:
+    for rows in row_batches(len(found.clauses), _BATCH_MENTIONS):
+        clauses, about = found.clauses[rows], found.about[found.subjects[rows]]
+        reviews = index.clause_reviews[clauses]
+        labels = about["label"].fill_null(pl.Series(index.clauses.labels[clauses]))
         own = {
-            "sentence": sentences - index.sentences.by_review[reviews] + 1,
+            "sentence": index.clause_sentences[clauses] - index.sentences.by_review[reviews] + 1,
             "text": pl.Series(index.clause_texts(clauses), dtype=pl.String),
-            "label": label_names(batch["label"].to_numpy()),
-            "topic": batch["topic"],
-            "problem": batch["problem"],
+            "label": label_names(labels.to_numpy()),
+            "topic": about["topic"],
+            "problem": about["problem"],
         }
         yield with_source(index, reviews, own)
 

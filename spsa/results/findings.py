@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.errors import InputError
+from spsa.core.ragged import without_repeats
 from spsa.results.index import FindingTable, Index
 from spsa.results.matching import Matches
 from spsa.results.shares import Mentions, mentions_at
@@ -25,13 +26,17 @@ class Finding:
     topic: str | None  # the name of the topic that a problem or a strength belongs to
     matches: Matches  # the words that mention or state it
 
-    @cached_property
+    @property
     def mentions(self) -> Mentions:
         return mentions_at(self.index, self.matches.starts)
 
     @property
+    def clauses(self) -> np.ndarray:
+        return without_repeats(self.index.clauses_at(self.matches.starts))
+
+    @cached_property
     def reviews(self) -> np.ndarray:
-        return self.mentions.reviews
+        return without_repeats(self.index.clause_reviews[self.clauses])
 
 
 def finding_table(findings: Iterable[Finding]) -> FindingTable:

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from spsa.core.classes import CLASSES
+from spsa.core.memory import release_memory
 from spsa.results.columns import Category
 from spsa.results.contradictions import sentence_shares
 from spsa.results.index import FILE, GROUP, ID, LABELS, LANGUAGE, OWN_COLUMNS, Index, ReviewRows
 
 # Tables are written in batches, so that only a batch's texts are held a second time.
-_BATCH_SENTENCES, _BATCH_REVIEWS = 100_000, 10_000
+_BATCH_SENTENCES, _BATCH_REVIEWS = 50_000, 5_000
 # A kept column of one of these names gets "input_" in front, as it does in `spsa predict`.
 TAKEN_NAMES = frozenset(
     [
@@ -57,7 +58,7 @@ def review_batches(index: Index) -> Iterator[pl.DataFrame]:
         }
         distinct = np.flatnonzero(rows == reviews)
         later = {
-            "text": pl.Series([table.texts[one] for one in reviews.tolist()], dtype=pl.String),
+            "text": pl.Series(table.texts.take(reviews), dtype=pl.String),
             LANGUAGE: _column(table, LANGUAGE, rows),
             "duplicate_of": pl.Series(table.source_rows[reviews]).scatter(distinct, None),
         }
@@ -87,7 +88,9 @@ def with_source(
 
 def row_batches(n_rows: int, size: int) -> Iterator[np.ndarray]:
     """At least one, so that an empty table still has its header."""
-    return (np.arange(at, min(at + size, n_rows)) for at in range(0, max(1, n_rows), size))
+    for at in range(0, max(1, n_rows), size):
+        yield np.arange(at, min(at + size, n_rows))
+        release_memory(freed=False)
 
 
 def cells_of(category: Category, codes: np.ndarray) -> pl.Series:

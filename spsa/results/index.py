@@ -184,6 +184,7 @@ class Index:
         return self._excerpts(self.clause_reviews[clauses], starts, ends)
 
     def _excerpts(self, reviews: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-        texts = {review: self.reviews.texts[review] for review in np.unique(reviews).tolist()}
-        places = zip(reviews.tolist(), starts.tolist(), ends.tolist(), strict=True)
-        return [texts[review][start:end] for review, start, end in places]
+        distinct, rows = np.unique(reviews, return_inverse=True)
+        texts = self.reviews.texts.take(distinct)
+        places = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return [texts[row][start:end] for row, start, end in places]

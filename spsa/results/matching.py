@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.results.index import Index
-from spsa.results.query import Phrase, Query
+from spsa.results.query import Phrase, parse_query
 
 
 class Matches(NamedTuple):
@@ -18,9 +18,9 @@ class Matches(NamedTuple):
         return Matches(self.starts[kept], self.lengths[kept])
 
 
-def find_matches(index: Index, query: Query) -> Matches:
+def find_query(index: Index, query: str) -> Matches:
     found = []
-    for phrases in query:
+    for phrases in parse_query(query, index.tokens.forms):
         starts = [find_phrase(index, phrase) for phrase in phrases]
         if len(phrases) > 1:
             starts = _in_shared_sentences(index, starts)

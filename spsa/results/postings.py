@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spsa.core.memory import set_aside
+
 
 @dataclass(eq=False)
 class Postings:
@@ -21,7 +23,7 @@ class Postings:
         by_term = np.append(0, uses.astype(np.int64).cumsum())
         places = np.empty(len(words), np.int32 if len(words) < 2**31 else np.int64)
         fill_postings(words, word_terms, by_term, places)
-        return cls(by_term, places)
+        return cls(by_term, set_aside(places))
 
     def of_term(self, term: int) -> np.ndarray:
         """The term -1, which no review uses, has no places."""

@@ -1,5 +1,6 @@
 """Putting parts of the reviews to a `Scorer`. No other module here speaks to a model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,34 +9,50 @@ import numpy as np
 from spsa.core.classes import Scores
 from spsa.core.errors import InputError
 from spsa.core.ragged import members
-from spsa.text.corpus import Corpus
+from spsa.results.listed import ListedTokens
+from spsa.text.corpus import Corpus, cut_rows
 from spsa.text.detection import UNKNOWN, language_number
-from spsa.text.lexicon import Matches, match_corpus
+from spsa.text.lexicon import Matches
 from spsa.text.scorer import Passages, Scorer, run_passages
-from spsa.text.word_breaks import word_starts
+
+# Scoring takes some 60 bytes a token while it lasts, so it goes by blocks of this many.
+_BLOCK_TOKENS = 2_000_000
 
 
 @dataclass(eq=False)
 class Scoring:
     """The distinct reviews, tokenized with spans, and the scorer that reads them."""
 
-    texts: list[str]
+    texts: Sequence[str]
     corpus: Corpus
     languages: np.ndarray  # (R,) ISO 639-1 codes
     scorer: Scorer
     n_jobs: int | None = None
 
     @cached_property
-    def listed(self) -> Matches:
-        """What each review's pack says of its tokens."""
-        codes, places = np.unique(self.languages, return_inverse=True)
-        numbers = np.array([language_number(code or UNKNOWN) for code in codes.tolist()])
-        return match_corpus(self.corpus, numbers[places])
+    def blocks(self) -> list[tuple[int, int]]:
+        """Runs of reviews that are short enough to be worked on at once."""
+        return cut_rows(self.corpus.document_token_offsets, _BLOCK_TOKENS, 1)
+
+    def block(self, start: int, stop: int) -> "Scoring":
+        rows, corpus = slice(start, stop), self.corpus.documents(start, stop)
+        return replace(self, texts=self.texts[rows], corpus=corpus, languages=self.languages[rows])
 
     @cached_property
+    def listed_tokens(self) -> ListedTokens:
+        codes, places = np.unique(self.languages, return_inverse=True)
+        numbers = np.array([language_number(code or UNKNOWN) for code in codes.tolist()])[places]
+        return ListedTokens.of((self.corpus.documents(a, b), numbers[a:b]) for a, b in self.blocks)
+
+    @property
+    def listed(self) -> Matches:
+        """What each review's pack says of its tokens. The columns can only be indexed."""
+        return Matches(*map(self.listed_tokens.column, self.listed_tokens.table))
+
+    @property
     def opens_word(self) -> np.ndarray:
         """(N,) False for a token inside a word of a script without spaces."""
-        return word_starts(self.corpus, self.listed)
+        return self.listed_tokens.column(self.listed_tokens.opens_word)
 
     def score_reviews(self) -> Scores:
         return self._score(Passages(self.texts, languages=self.languages, corpus=self.corpus))

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from spsa.core.errors import InputError
+from spsa.core.memory import reuse_buffers
 from spsa.core.ragged import is_first
 from spsa.results.analysis import Analysis
 from spsa.results.filters import Day, day_range
 from spsa.results.findings import problem_named
 from spsa.results.index import GROUP, LABELS, NO_EVIDENCE, Index
-from spsa.results.matching import Matches, find_matches
-from spsa.results.query import parse_query
+from spsa.results.matching import Matches, find_query
 from spsa.results.quotes import Quote, best_clauses, quote
 from spsa.results.shares import (
     Share,
@@ -27,6 +27,8 @@ from spsa.results.shares import (
 from spsa.results.view import View
 
 _MOST_FORMS = 12
+
+reuse_buffers()
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,7 @@ def _find(index: Index, query: str | None, problem: str | None, label: str | Non
     if problem is not None:
         matches = problem_named(index, problem).matches
     elif isinstance(query, str):
-        matches = find_matches(index, parse_query(query, index.tokens.forms))
+        matches = find_query(index, query)
     else:
         raise InputError(f"The query must be text, not {type(query).__name__}.")
     if label is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spsa.core.ragged import is_first
+from spsa.core.ragged import is_first, without_repeats
 from spsa.results.index import LABELS, NO_EVIDENCE, Index
 
 Z_95 = 1.959964
@@ -62,8 +62,7 @@ class Mentions(NamedTuple):
 
 def mentions_at(index: Index, positions: np.ndarray) -> Mentions:
     """The mentions at these token positions, which are in order."""
-    clauses = index.clauses_at(positions)
-    clauses = clauses.compress(is_first(clauses))
+    clauses = without_repeats(index.clauses_at(positions))
     reviews = index.clause_reviews.take(clauses)
     first = is_first(reviews)
     voters = first.astype(np.int64)

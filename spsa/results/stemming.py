@@ -1,24 +1,26 @@
 """Learning from the reviews which words are forms of one another."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 import polars as pl
 
-from spsa.core.ragged import members
 from spsa.languages.pack import load_pack, pack_codes
 from spsa.results.word_forms import SHORTEST_BASE, WordForms
 from spsa.text.characters import unaccented
 from spsa.text.corpus import Corpus
 from spsa.text.special_words import contractions
 from spsa.text.word_forms import stems
+from spsa_kernels.ragged import count_ids, take_rows
 
+_BLOCK_TEXTS = 10_000
 _MOST_HYPHENATED = 3000  # The report carries them all.
 # A word is taken to be of each language that holds this share of its uses.
 _LEAST_SHARE_OF_USES = 0.1
 
 
-def learn_word_forms(texts: pl.Series, corpus: Corpus, languages: np.ndarray) -> WordForms:
+def learn_word_forms(texts: Sequence[str], corpus: Corpus, languages: np.ndarray) -> WordForms:
     """`languages` holds each review's code. A word is stemmed in the languages that use it."""
     words = corpus.vocabulary.words
     plain = unaccented("\n".join(words)).split("\n") if words else []
@@ -52,8 +54,9 @@ def _words_by_language(corpus: Corpus, languages: np.ndarray) -> list[tuple[str,
     total = corpus.token_counts()
     uses = {main: total.copy()}
     for code in others:
-        tokens = members(corpus.document_token_offsets, np.flatnonzero(languages == code))
-        uses[code] = np.bincount(corpus.tokens[tokens], minlength=len(total))
+        reviews = np.flatnonzero(languages == code)
+        tokens = take_rows(corpus.tokens, corpus.document_token_offsets, reviews)[0]
+        uses[code] = count_ids(tokens, len(total))
         uses[main] -= uses[code]
     least = np.minimum(_LEAST_SHARE_OF_USES * total, reduce(np.maximum, uses.values()))
     return [(code, np.flatnonzero(own >= least).tolist()) for code, own in uses.items()]
@@ -71,10 +74,13 @@ def _note_endings(words: list[str], found: list[str], endings: dict[str, dict[st
             shortest[stem[base:]] = min(base, shortest.get(stem[base:], base))
 
 
-def _hyphenated(texts: pl.Series, words: list[str]) -> dict[str, list[str]]:
+def _hyphenated(texts: Sequence[str], words: list[str]) -> dict[str, list[str]]:
     """Pairs such as "wi-fi" that reviews also write as one word, or write more than once."""
-    pairs = texts.str.extract_all(r"\p{L}+[-/]\p{L}+").explode().drop_nulls()
-    pairs = pairs.str.to_lowercase().str.replace("/", "-", literal=True)
+    blocks = (texts[at : at + _BLOCK_TEXTS] for at in range(0, len(texts), _BLOCK_TEXTS))
+    pairs = pl.concat(
+        pl.Series(block).str.extract_all(r"\p{L}+[-/]\p{L}+").explode() for block in blocks
+    )
+    pairs = pairs.drop_nulls().str.to_lowercase().str.replace("/", "-", literal=True)
     counts = pairs.rename("pair").value_counts().sort("count", "pair", descending=True)
     counts = counts.with_columns(joined=pl.col("pair").str.replace("-", "", literal=True))
     is_word = pl.col("joined").is_in(pl.Series(words, dtype=pl.String).implode())

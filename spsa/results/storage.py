@@ -13,6 +13,7 @@ import numpy as np
 import xxhash
 
 from spsa.core.files import replacing
+from spsa.core.memory import release_memory
 from spsa.results.columns import Category, Texts
 from spsa.results.index import Clauses, FindingTable, Index, ReviewRows, Sentences, Tokens
 from spsa.results.postings import Postings
@@ -42,6 +43,7 @@ def save_index(run: Path, index: Index, summary: dict[str, Any]) -> None:
     for name, array in arrays.items():
         with replacing(run / name) as file:
             np.save(file, array)
+        release_memory(freed=False)
     _write_json(run / _LAYOUT, layout)
     _write_json(run / _CHECKSUMS, {name: _checksum(run / name) for name in [_LAYOUT, *arrays]})
 

@@ -94,7 +94,7 @@ def _add_quotes(index: Index, listed: list[dict[str, Any]]) -> None:
     findings = {one.name: one for one in findings_of(index, PROBLEM, STRENGTH)}
     for entry in listed:
         finding = findings[entry["name"]]
-        clauses = best_clauses(index, finding.mentions.clauses, _QUOTES_PER_PROBLEM)
+        clauses = best_clauses(index, finding.clauses, _QUOTES_PER_PROBLEM)
         entry["quotes"] = [asdict(quote(index, clause, finding.matches)) for clause in clauses]
 
 

@@ -65,7 +65,7 @@ class SentimentModel(Scorer):
         is_word = corpus.vocabulary.kinds[corpus.tokens] != PUNCTUATION
         tokens = np.flatnonzero(is_word & (np.abs(weights) >= _SLIGHTEST_WEIGHT))
         rows = np.searchsorted(corpus.document_token_offsets, tokens, side="right") - 1
-        return WordWeights(rows, corpus.token_spans[tokens], weights[tokens])
+        return WordWeights(rows, corpus.token_spans[tokens].astype(np.int32), weights[tokens])
 
     def score_documents(self, corpus: Corpus, n_jobs: int | None = None) -> Scores:
         return _joined(_by_block(self.readout.score_corpus, corpus, None, n_jobs))

@@ -1,7 +1,7 @@
 """Reviews with their ratings, as the classifiers take them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +48,8 @@ class Reviews:
     >>> Reviews(["Lovely stay.", "Noisy room."], [9, 3]).scale
     (1, 10)
     """
+
+    texts: Sequence[str]
 
     def __new__(cls, texts: Any = None, *args: Any, **kwargs: Any) -> "Reviews":
         if cls is Reviews and is_dask(texts):

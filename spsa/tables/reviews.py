@@ -117,6 +117,10 @@ class ReviewTable:
             positions=None if self.positions is None else self.positions[~left_out],
         )
 
+    def without_texts(self) -> "ReviewTable":
+        """The table without its `text` column, for a caller that holds the texts in another way."""
+        return replace(self, frame=self.frame.drop("text"))
+
     def with_reversed_ratings(self) -> "ReviewTable":
         """The table with its best and worst ratings swapped, for a scale on which 1 is best."""
         assert self.scale is not None

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from spsa.core.memory import reuse_buffers
 from spsa.core.shards import thread_count, thread_map
 from spsa.text import characters
 from spsa.text.markup import mask_all
@@ -21,9 +22,7 @@ _PART_CHARACTERS = 8_000_000
 _BLOCK_TOKENS = 50_000
 _LEAST_WORK_PER_THREAD = 20_000
 
-# Once glibc has freed a buffer this large it keeps smaller ones for reuse. Otherwise every block's
-# buffers are mapped afresh, and the page faults take a fifth of the time.
-np.empty(24 << 20, np.uint8)
+reuse_buffers()
 
 
 @dataclass(eq=False)
@@ -37,7 +36,7 @@ class Corpus:
     sentence_offsets: np.ndarray  # (S + 1,) int64 into tokens
     document_offsets: np.ndarray  # (D + 1,) int64 into sentences
     vocabulary: Vocabulary
-    token_spans: np.ndarray  # (N, 2) int32, or (0, 2) where spans were not asked for
+    token_spans: np.ndarray  # (N, 2) uint16 or int32; (0, 2) where spans were not asked for
     sentence_spans: np.ndarray  # (S, 2) int32
 
     @property
@@ -144,7 +143,8 @@ def tokenize_block(texts: Sequence[str], *, spans: bool = False) -> Corpus:
     tokens, firsts = intern(keys)
     vocabulary = Vocabulary(keys, kinds, letters, letter_offsets).take(firsts)
     # Copies, which free the scanner's oversized buffers.
-    token_spans = token_spans[: None if spans else 0].copy()
+    token_spans = token_spans[: None if spans else 0]
+    token_spans = token_spans.astype(np.int32 if token_spans.max(initial=0) >> 16 else np.uint16)
     return Corpus(
         tokens, sentences.copy(), documents, vocabulary, token_spans, sentence_spans.copy()
     )

@@ -64,7 +64,8 @@ class Passages(Sequence[str]):
         if self._corpus is None:
             corpus = self._corpus = tokenize(list(self), n_jobs, spans=True)
             lengths = np.diff(corpus.document_token_offsets)
-            corpus.token_spans += self.spans[:, :1].repeat(lengths, axis=0).astype(np.int32)
+            starts = self.spans[:, :1].astype(np.int32)
+            corpus.token_spans = corpus.token_spans + starts.repeat(lengths, axis=0)
         return self._corpus
 
 
@@ -83,7 +84,7 @@ def run_passages(
     documents = owners(corpus.document_token_offsets, offsets[rows])
     spans = np.column_stack(
         [corpus.token_spans[offsets[rows], 0], corpus.token_spans[offsets[rows + 1] - 1, 1]]
-    )
+    ).astype(np.int32)
     return Passages(texts, documents, spans, languages[documents], chosen)
 
 

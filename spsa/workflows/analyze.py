@@ -12,9 +12,11 @@ import numpy as np
 import polars as pl
 
 from spsa.core.errors import FitWarning, InputError
+from spsa.core.memory import release_memory, set_aside
 from spsa.evaluation.answers import as_label_table, with_answers
 from spsa.results import output_folder
 from spsa.results.analysis import Analysis
+from spsa.results.columns import Texts
 from spsa.results.filters import NO_DATES, Day, day_range, within_dates
 from spsa.results.indexing import build_index
 from spsa.results.periods import Periods, check_unit
@@ -30,6 +32,7 @@ from spsa.sentiment.training import train
 from spsa.tables.labels import LabelTable
 from spsa.tables.reviews import ReviewTable, read_reviews
 from spsa.tables.topic_lists import read_topics
+from spsa.text.corpus import Corpus
 from spsa.text.detection import UNKNOWN
 from spsa.text.scorer import Scorer
 from spsa.workflows.arguments import read_options
@@ -128,12 +131,14 @@ def analyze(
             tell(examples.describe())
         periods = Periods.covering(distinct.frame["date"].to_numpy(), period)
         reviews = Reviews.from_table(distinct)
-        corpus = reviews.corpus(n_jobs)  # With spans, or the index would need a second reading.
+        table, distinct = table.without_texts(), distinct.without_texts()
+        corpus = _tokenize_and_pack(reviews, n_jobs)
         settings = Settings(
             word_lists=word_lists or True, language=language, random_state=seed, n_jobs=n_jobs
         )
         settings.encoder = encoder
         scorer = with_encoder(reused, encoder) if reused else train(settings, reviews=reviews)
+        release_memory()
         stated = "" if language == UNKNOWN else language
         languages = reviews.languages(n_jobs) if stated is None else np.full(reviews.count, stated)
         scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
@@ -157,15 +162,26 @@ def analyze(
     }
     index = build_index(table, distinct.parts, scoring, reviews.rating_classes())
     analysis = Analysis.in_memory(index, summary)
+    release_memory()
     add_findings(analysis, scoring, own_topics)
     if folder:
         with output_folder.staged(folder, tell) as run:
             if model_file := saved if saved and scorer is reused else scorer.to_bytes():
                 write_file(run / output_folder.MODEL, model_file)
             write_results(run, analysis, scoring)
+        release_memory()
         analysis = Analysis(folder)
     analysis.source_index = _pandas_index(source, table, index.reviews.positions)
     return analysis
+
+
+def _tokenize_and_pack(reviews: Reviews, n_jobs: int | None) -> Corpus:
+    """The reviews' tokens. Their texts and spans, which are seldom read, go out of the way."""
+    corpus = reviews.corpus(n_jobs)
+    corpus.token_spans = set_aside(corpus.token_spans)
+    reviews.texts = Texts.of(reviews.texts)
+    release_memory()
+    return corpus
 
 
 def _given_scorer(model: Any, word_lists: Any) -> Scorer | None:

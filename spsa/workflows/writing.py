@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from spsa.core.files import replacing
+from spsa.core.memory import release_memory
 from spsa.core.progress import progress
 from spsa.core.shards import thread_count
 from spsa.report.page import render_report
@@ -15,6 +16,7 @@ from spsa.results.analysis import Analysis
 from spsa.results.finding_frames import group_frame, mention_batches, opinions, workbook_sheets
 from spsa.results.findings import TOPIC, Finding, finding_table
 from spsa.results.frames import review_batches, sentence_batches
+from spsa.results.matching import find_query
 from spsa.results.problems.finding import find_problems
 from spsa.results.scoring import Scoring
 from spsa.results.storage import save_index
@@ -33,19 +35,25 @@ def add_findings(analysis: Analysis, scoring: Scoring, own_topics: dict[str, lis
     index = analysis.index
     nouns = Nouns(index, scoring)
     queries = widen_topics(nouns, own_topics) if own_topics else find_topics(nouns)
-    topics = measure_topics(index, queries)
-    findings = [Finding(index, TOPIC, topic.name, None, topic.matches) for topic in topics]
+    findings = [
+        Finding(index, TOPIC, one.name, None, find_query(index, one.query)) for one in queries
+    ]
+    release_memory()
     problems, note = find_problems(index, scoring, nouns, findings)
     problems, left_out = merge_by_meaning(index, scoring, problems, findings)
     analysis.summary["problems_note"] = " ".join(filter(None, [note, left_out])) or None
     index.findings = finding_table(findings + problems)
+    release_memory()
+    topics = measure_topics(index, queries, findings)
     describe = partial(find_descriptors, index, scoring.listed)
     summary = analysis.summary | describe_findings(analysis.view(), topics, describe)
     analysis.summary = json.loads(json.dumps(summary))  # Just as a folder would give it back.
+    del scoring.listed_tokens
 
 
 def write_results(run: Path, analysis: Analysis, scoring: Scoring) -> None:
     index, summary = analysis.index, analysis.summary
+    release_memory()
     with progress("Writing the results", 4) as advance, ThreadPoolExecutor(1) as aside:
         # Packing the report mostly runs outside the interpreter, and what follows mostly inside it.
         report = aside.submit(render_report, analysis, scoring)
@@ -59,6 +67,7 @@ def write_results(run: Path, analysis: Analysis, scoring: Scoring) -> None:
         groups = group_frame(analysis.view())
         write_table(groups, run / output_folder.GROUPS)
         write_file(run / output_folder.WORKBOOK, workbook_bytes(workbook_sheets(summary, groups)))
+        release_memory()
         save_index(run, index, summary)
         as_json = json.dumps(summary, ensure_ascii=False, indent=1).encode(errors="replace")
         write_file(run / output_folder.SUMMARY, as_json)

@@ -27,7 +27,7 @@ def test_any_choice_of_reviews_is_spelled_as_written(demo, monkeypatch):
         frame = pl.DataFrame({"review": texts})
         index = analyze(frame, model=demo.model_path, keep_duplicates=True).index
         chosen = np.arange(0, len(texts), step)
-        spellings = spell(index, list(index.reviews.texts), chosen)
+        spellings = spell(index, chosen)
         written = "".join(spellings.texts[at] for at in spellings.tokens)
         expected = "".join(plain_text(index.reviews.texts[at]) for at in chosen)
         assert written.replace(TOKEN_EDGE, "") == expected

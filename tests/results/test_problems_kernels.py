@@ -63,7 +63,12 @@ def test_content_words(pieces):
     found = match_corpus(corpus, "en")
     opens_word, kinds = word_starts(corpus, found), corpus.vocabulary.kinds
     columns = statements.content_words(
-        corpus.tokens, corpus.sentence_offsets, kinds, opens_word, tuple(found)
+        corpus.tokens,
+        corpus.sentence_offsets,
+        kinds,
+        np.arange(len(opens_word)),
+        opens_word,
+        tuple(found),
     )
     assert list(zip(*columns, strict=True)) == plain_content_words(corpus, opens_word, found)
 

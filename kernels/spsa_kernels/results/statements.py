@@ -17,12 +17,14 @@ def content_words(
     tokens: np.ndarray,
     by_clause: np.ndarray,
     kinds: np.ndarray,
+    rows: np.ndarray,
     opens_word: np.ndarray,
     found: tuple[np.ndarray, ...],
 ) -> tuple[np.ndarray, ...]:
-    """The words and phrases that are no mere function words. `found` is a lexicon's `Matches`.
+    """The words and phrases that are no mere function words.
 
-    The arrays are the `starts`, `lengths`, `places`, `clauses`, `negated` and `earlier_roles` of
+    `rows` holds each token's row in `opens_word` and in `found`, which is a lexicon's `Matches`.
+    The results are the `starts`, `lengths`, `places`, `clauses`, `negated` and `earlier_roles` of
     `spsa.results.problems.words.Words`.
     """
     _, token_roles, spans, reached, scores, qualities = found
@@ -33,12 +35,13 @@ def content_words(
     for clause in range(len(by_clause) - 1):
         place += CLAUSE_STEP
         earlier, is_spent, is_content = 0, False, False
-        for at in range(np.uint64(by_clause[clause]), np.uint64(by_clause[clause + 1])):
+        for token in range(np.uint64(by_clause[clause]), np.uint64(by_clause[clause + 1])):
+            at = rows[token]
             if not (opens_word[at] and spans[at]):
                 if is_content:
                     lengths[count - 1] += 1
                 continue
-            bits, kind = token_roles[at], kinds[tokens[at]]
+            bits, kind = token_roles[at], kinds[tokens[token]]
             if kind == codes.PUNCTUATION:
                 place += PUNCTUATION_STEP
             elif bits & roles.CONJUNCTION:
@@ -53,7 +56,7 @@ def content_words(
             )
             is_spent &= reached[at]
             if is_content:
-                starts[count], lengths[count], places[count] = at, 1, place
+                starts[count], lengths[count], places[count] = token, 1, place
                 clauses[count], earlier_roles[count] = clause, earlier
                 negated[count] = reached[at] and not is_spent
                 is_spent = reached[at]

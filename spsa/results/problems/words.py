@@ -125,13 +125,14 @@ class Words:
 
 
 def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
-    corpus, found = scoring.corpus, scoring.listed
+    corpus, found, listed = scoring.corpus, scoring.listed, scoring.listed_tokens
     starts, lengths, places, clauses, negated, earlier_roles = content_words(
         corpus.tokens,
         index.tokens.by_clause,
         corpus.vocabulary.kinds,
-        scoring.opens_word,
-        tuple(found),
+        listed.rows,
+        listed.opens_word,
+        tuple(listed.table),
     )
     wordings, firsts = intern(run_keys(corpus.tokens, starts, lengths))
     languages = scoring.languages[owners(corpus.document_token_offsets, starts[firsts])]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.results.findings import Finding
 from spsa.results.index import Index
-from spsa.results.matching import Matches, find_matches
-from spsa.results.query import parse_query
-from spsa.results.shares import Mentions, mentions_at
+from spsa.results.matching import Matches
+from spsa.results.shares import Mentions
 from spsa.results.topics.finding import TopicQuery
 
 # One or two reviews that say so make no topic a top complaint. Votes can be fractions.
@@ -39,12 +39,11 @@ class Topic:
         return sign * self.effects[label] * self.votes_for(label) if self.effects else 0
 
 
-def measure_topics(index: Index, queries: list[TopicQuery]) -> list[Topic]:
-    """Each topic as a search for its query finds it, with its effects where the ratings allow."""
-    topics = []
-    for given in queries:
-        matches = find_matches(index, parse_query(given.query, index.tokens.forms))
-        topics.append(Topic(*given, matches, mentions_at(index, matches.starts)))
+def measure_topics(index: Index, queries: list[TopicQuery], found: list[Finding]) -> list[Topic]:
+    """Each topic as a search for its query `found` it, with its effects where the ratings allow."""
+    topics = [
+        Topic(*given, one.matches, one.mentions) for given, one in zip(queries, found, strict=True)
+    ]
     if _ratings_follow(topics, index.reviews.ratings):
         for topic, effects in zip(
             topics, _effects(topics, index.reviews.ratings).tolist(), strict=True

@@ -124,7 +124,7 @@ def sample_words(index: Index, scoring: Scoring) -> Sample:
     kinds = scoring.corpus.vocabulary.kinds[index.tokens.words[starts]]
     parts[kinds == codes.NUMBER] = OTHER
     parts[kinds >= codes.SYMBOL] = BREAK
-    clauses = np.repeat(np.arange(len(index.clauses)), np.diff(index.tokens.by_clause))[starts]
+    clauses = index.clauses_at(starts)
     sample = Sample(index, index.tokens.words[tokens], starts, lengths, parts, clauses)
     # Without a pack, function words pass for unlisted ones and would be joined to their nouns.
     return _with_compounds(sample) if (scoring.languages != "").any() else sample

@@ -1,0 +1,51 @@
+"""Keeping the memory of a large analysis small."""
+
+import ctypes
+import mmap
+import sys
+import tempfile
+import weakref
+from contextlib import suppress
+
+import numpy as np
+
+# Smaller arrays stay in memory, so that most analyses never touch the temporary folder.
+_LEAST_BYTES_SET_ASIDE = 64 << 20
+_set_aside: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
+
+
+def reuse_buffers() -> None:
+    """Once glibc has freed a buffer this large it keeps smaller ones for reuse.
+
+    Otherwise it maps each of them afresh, and the page faults take a fifth of the time or more.
+    """
+    np.empty(24 << 20, np.uint8)
+
+
+def set_aside(array: np.ndarray) -> np.ndarray:
+    """A large array moved to a temporary file without a name, which is read as it is needed.
+
+    Where there is no room for the file, the array stays in memory.
+    """
+    if array.nbytes >= _LEAST_BYTES_SET_ASIDE:
+        with suppress(OSError), tempfile.TemporaryFile() as file:
+            file.write(np.ascontiguousarray(array).data)
+            file.flush()
+            mapped = mmap.mmap(file.fileno(), 0)
+            _set_aside.add(mapped)
+            return np.frombuffer(mapped, array.dtype).reshape(array.shape)
+    return array
+
+
+def release_memory(freed: bool = True) -> None:
+    """Give the system back what was read of the arrays set aside, and the memory that was `freed`.
+
+    It does nothing unless an array is set aside. Freed memory is slow to take back, so it should
+    go only at the end of a stage.
+    """
+    if sys.platform == "win32" or not _set_aside:
+        return
+    for mapped in list(_set_aside):
+        mapped.madvise(mmap.MADV_DONTNEED)
+    if freed and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):  # Only glibc has it.
+        trim(0)
