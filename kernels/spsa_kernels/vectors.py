@@ -9,13 +9,24 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
-from numba.core import cgutils
+from numba import config, extending, types
+from numba.core import cgutils, codegen
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 Vector = Any  # for annotations
 intrinsic: Callable[..., Any] = extending.intrinsic  # Callers leave out the first parameter.
 _INT32 = ir.IntType(32)
+
+
+def _register_lanes() -> int:
+    """How many 32-bit numbers fit in a register of the processor that Numba compiles for."""
+    chosen = getattr(config, "CPU_FEATURES", None)
+    features = (codegen.get_host_cpu_features() if chosen is None else chosen).split(",")
+    return 16 if "+avx512f" in features else 8 if "+avx2" in features else 4
+
+
+# A loop that keeps many vectors at hand uses this width. Wider ones would spill out of registers.
+LANES = _register_lanes()
 
 
 class VectorType(types.Type):
@@ -45,6 +56,20 @@ def _spread(context: Any, builder: Any, value: Any, given: types.Type, wanted: V
     return builder.shuffle_vector(first, blank, _lanes([0] * wanted.width))
 
 
+def _pinned(builder: Any, vector: Any) -> Any:
+    """The same vector, hidden from the optimiser so that it is built once, outside any loop.
+
+    In code compiled just in time, LLVM would otherwise spend two instructions on a constant at
+    each use.
+    """
+    if vector.type.element not in (_INT32, ir.FloatType()):
+        return vector
+    floats = ir.VectorType(ir.FloatType(), vector.type.count)
+    name = f"llvm.arithmetic.fence.v{floats.count}f32"
+    fence = cgutils.get_or_insert_function(builder.module, ir.FunctionType(floats, [floats]), name)
+    return builder.bitcast(builder.call(fence, [builder.bitcast(vector, floats)]), vector.type)
+
+
 def _common(*kinds: types.Type) -> VectorType | None:
     vectors = {kind for kind in kinds if isinstance(kind, VectorType)}
     return vectors.pop() if len(vectors) == 1 else None
@@ -62,6 +87,10 @@ def _define(functions: Iterable[Callable[..., Any]], on_floats: str, on_integers
         kind: Any = _common(*signature.args)
         pairs = zip(arguments, signature.args, strict=True)
         left, right = (_spread(context, builder, value, given, kind) for value, given in pairs)
+        if not isinstance(signature.args[1], VectorType) and on_integers not in ("shl", "lshr"):
+            right = _pinned(builder, right)
+        if not isinstance(signature.args[0], VectorType):
+            left = _pinned(builder, left)
         floats = isinstance(kind.dtype, types.Float)
         if compares:
             compare = builder.fcmp_ordered if floats else builder.icmp_signed
@@ -89,11 +118,18 @@ _define([operator.lt], "<", "<")
 _define([operator.gt], ">", ">")
 
 
-@intrinsic
-def splat(typing: Any, value: Any, dtype: Any) -> Any:
-    """Sixteen copies of a scalar."""
-    kind = VectorType(dtype.dtype, 16)
-    return kind(value, dtype), lambda c, builder, _, args: _spread(c, builder, args[0], value, kind)
+def _splatter(width: int) -> Any:
+    """A function that makes this many copies of a scalar."""
+
+    @intrinsic
+    def splat(typing: Any, value: Any, dtype: Any) -> Any:
+        kind = VectorType(dtype.dtype, width)
+        return kind(value, dtype), lambda c, b, _, args: _spread(c, b, args[0], value, kind)
+
+    return splat
+
+
+splat, splat8, splat_register = map(_splatter, (16, 8, LANES))
 
 
 @intrinsic
@@ -124,10 +160,27 @@ def convert(typing: Any, vector: Any, dtype: Any) -> Any:
 
 
 @intrinsic
+def all_ones(typing: Any, mask: Any) -> Any:
+    """-1 where a mask is true and 0 elsewhere, which is how the processor holds a mask."""
+    kind = VectorType(types.int32, mask.width)
+    return kind(mask), lambda c, builder, _, args: builder.sext(args[0], c.get_value_type(kind))
+
+
+@intrinsic
 def view(typing: Any, vector: Any, dtype: Any) -> Any:
-    """The same bits as another type. A mask becomes one integer, lane 0 lowest."""
-    kind = dtype.dtype if vector.dtype == types.boolean else VectorType(dtype.dtype, vector.width)
+    """The same bits as another type."""
+    kind = VectorType(dtype.dtype, vector.width)
     return kind(vector, dtype), lambda c, b, _, args: b.bitcast(args[0], c.get_value_type(kind))
+
+
+@intrinsic
+def mask_bits(typing: Any, mask: Any) -> Any:
+    """A mask as one integer, lane 0 lowest."""
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(mask.width)), ir.IntType(64))
+
+    return types.uint64(mask), lower
 
 
 @intrinsic
@@ -162,7 +215,9 @@ def _address(context: Any, builder: Any, array: Any, args: Any, kind: VectorType
     return builder.bitcast(builder.gep(data, [args[1]]), context.get_value_type(kind).as_pointer())
 
 
-def _loader(width: int) -> Any:
+def loader(width: int) -> Any:
+    """A function that reads this many neighbours from an array."""
+
     @intrinsic
     def load(typing: Any, array: Any, position: Any) -> Any:
         kind = VectorType(array.dtype, width)
@@ -175,7 +230,22 @@ def _loader(width: int) -> Any:
     return load
 
 
-load, load4, load8, load64 = map(_loader, (16, 4, 8, 64))
+load, load4, load8, load_register = map(loader, (16, 4, 8, LANES))
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, position: Any) -> Any:
+    """Start to bring a value into the cache."""
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        for_reading, to_keep, as_data = _INT32(0), _INT32(3), _INT32(1)
+        address = builder.bitcast(address, cgutils.voidptr_t)
+        builder.call(call, [address, for_reading, to_keep, as_data])
+
+    return types.void(array, types.intp), lower
 
 
 @intrinsic

@@ -7,7 +7,9 @@ import numpy as np
 from spsa.core.shards import LocalShards, Shards, thread_count, thread_map
 from spsa.sampling import renaming, shard_steps
 from spsa_kernels.sampling import words
-from spsa_kernels.sampling.documents import LOG_UNIT
+from spsa_kernels.sampling.moments import add_word_moments
+from spsa_kernels.sampling.tokens import LOG_UNIT
+from spsa_kernels.vectors import LANES
 
 # Below these sizes, waking threads twice a sweep costs more than it saves.
 _FEWEST_TOKENS_TO_SHARE = 150_000
@@ -44,7 +46,7 @@ class Chains:
         n_blocks = -(-width // words.BLOCK)
         n_runs = max(1, min(thread_count(n_jobs), n_blocks * n_groups // _FEWEST_BLOCKS_PER_THREAD))
         self._runs = list(pairwise(n_blocks * run // n_runs for run in range(n_runs + 1)))
-        self._sums = np.empty((n_groups, n_blocks, words.N_SUMS, 16))
+        self._sums = np.empty((n_groups, n_blocks, words.N_SUMS, LANES))
         # Under a flat φ the first sweep gives out classes by the documents' labels alone.
         self._ratios = np.zeros((n_groups, 8 * width), np.float32)
         self._ratios[:, : 8 * n_words] = 1
@@ -57,12 +59,12 @@ class Chains:
     def forget(self) -> None:
         """Make everything so far burn-in."""
         self.n_kept = 0
-        self._moments = np.zeros(12 * len(self._frequencies))
+        self._moments = np.zeros(9 * len(self._frequencies))
         self._snapshots = np.zeros(self._ratios.shape)
-        self._totals = np.empty((64, *self._scales.shape), np.int64)
-        self._kept_log_terms = np.empty((64, len(self._log_terms)))
+        self._traces = np.empty((64, len(self._log_terms), 4))
 
-    def sweep(self, keep: bool) -> None:
+    def sweep(self, keep: bool) -> np.ndarray:
+        """Returns log p(words | θ, φ) of each chain, and of any that only fill up a group."""
         key = np.uint64(self._keys.random_raw())
         dtype = self._frequencies.dtype
         self._states, (word_counts, totals) = self.shards.advance(
@@ -76,10 +78,12 @@ class Chains:
             self.n_kept == 0,
         )
         self.n_sweeps += 1
+        log_likelihoods = totals[:, 12:].ravel() * LOG_UNIT + self._log_terms
         if keep:
-            self._record(word_counts, totals)
+            self._record(word_counts, totals, log_likelihoods)
         self._word_counts = word_counts
         self._draw_phi(key, totals if keep else None)
+        return log_likelihoods
 
     def rename_classes(self) -> None:
         """After a sweep, let each chain draw anew which of its classes has which name."""
@@ -101,7 +105,7 @@ class Chains:
 
     def _draw_phi(self, key: np.uint64, kept_totals: np.ndarray | None) -> None:
         # New arrays, since a cluster may still hold the old ones to repeat a step from.
-        ratios = self._ratios = shard_steps.aligned_table(self._ratios.shape, np.float32)
+        ratios = self._ratios = np.empty(self._ratios.shape, np.float32)
         self._scales = np.empty(self._scales.shape, np.float32)
         shifts = np.zeros(self._scales.shape, np.float32)
         model = self._word_counts, self._frequencies, self.n_words, self.beta
@@ -109,7 +113,8 @@ class Chains:
         def draw(run: tuple[int, int]) -> None:
             words.draw_words(*model, key, shifts, *run, ratios, self._sums)
             if kept_totals is not None:
-                words.add_moments(*model, kept_totals, self.n_chains, *run, self._moments)
+                first, last = (min(block * words.BLOCK, len(self._frequencies)) for block in run)
+                add_word_moments(*model, kept_totals, self.n_chains, first, last, self._moments)
 
         while True:
             list(thread_map(draw, self._runs, self.n_jobs))
@@ -117,28 +122,27 @@ class Chains:
                 return
             kept_totals = None  # The moments are in; only the draws are repeated.
 
-    def _record(self, word_counts: np.ndarray, totals: np.ndarray) -> None:
-        if self.n_kept == len(self._totals):
-            self._totals = np.concatenate([self._totals] * 2)
-            self._kept_log_terms = np.concatenate([self._kept_log_terms] * 2)
-        self._totals[self.n_kept] = totals
-        self._kept_log_terms[self.n_kept] = self._log_terms
+    def _record(
+        self, word_counts: np.ndarray, totals: np.ndarray, log_likelihoods: np.ndarray
+    ) -> None:
+        if self.n_kept == len(self._traces):
+            self._traces = np.concatenate([self._traces] * 2)
+        row = self._traces[self.n_kept]
+        row[:, 0] = log_likelihoods
+        row[:, 1:] = totals[:, :12].reshape(-1, 3, 4).swapaxes(1, 2).reshape(-1, 3)
+        row[:, 1:] /= max(self.n_tokens, 1)
         if self.n_kept % self._kept_per_snapshot == 0:
             self._snapshots += word_counts
         self.n_kept += 1
 
     def traces(self) -> np.ndarray:
         """(kept sweeps, chains, 4): log p(words | θ, φ), then each class's share of the tokens."""
-        by_group = self._totals[: self.n_kept].reshape(self.n_kept, -1, 4, 4).swapaxes(2, 3)
-        totals = by_group.reshape(self.n_kept, -1, 4)
-        log_likelihood = totals[..., 3] * LOG_UNIT + self._kept_log_terms[: self.n_kept]
-        shares = totals[..., :3] / max(self.n_tokens, 1)
-        return np.dstack([log_likelihood, shares])[:, : self.n_chains]
+        return self._traces[: self.n_kept, : self.n_chains]
 
     def word_moments(self) -> np.ndarray:
         """(3, classes, words): the posterior means of the counts, of φ and of φ²."""
-        by_word = self._moments.reshape(-1, 3, 4, 4).transpose(2, 1, 0, 3).reshape(4, 3, -1)
-        return by_word[:3, :, : self.n_words] / (self.n_kept * self.n_chains)
+        by_word = self._moments.reshape(-1, 3, 3, 4).transpose(2, 1, 0, 3).reshape(3, 3, -1)
+        return by_word[:, :, : self.n_words] / (self.n_kept * self.n_chains)
 
     def word_counts_by_chain(self) -> np.ndarray:
         """(chains, classes, words): mean counts over some of the kept sweeps."""

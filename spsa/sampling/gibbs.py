@@ -21,8 +21,9 @@ __all__ = ["Documents", "Posterior", "Schedule", "sample_posterior"]
 _SWEEPS_PER_RENAMING = 50  # in the burn-in
 
 # The limits of an automatic run. A draw is a sweep that thinning keeps.
-_FIRST_BURN_IN = 48
-_FEWEST_DRAWS = 24
+_FIRST_BURN_IN = range(8, 49)
+_SWEEPS_OF_NO_RISE = 3
+_FEWEST_DRAWS = 16
 _MOST_DRAWS = (128, 512, 2048)
 
 
@@ -107,9 +108,8 @@ def _follow(schedule: Schedule, chains: Chains, advance: Callable[[float], None]
                 return True
         return False
 
-    burn_in = _FIRST_BURN_IN if schedule.burn_in is None else schedule.burn_in
-    run(burn_in, keep=False)
     if schedule.burn_in is None:
+        _settle(chains, advance)
         # A stretch that fails to converge becomes burn-in for a longer one.
         for most_draws in _MOST_DRAWS:
             if chains.n_kept:
@@ -118,13 +118,28 @@ def _follow(schedule: Schedule, chains: Chains, advance: Callable[[float], None]
             chains.forget()
             if converges(most_draws):
                 break
-    elif schedule.n_sweeps is None:
-        converges(_MOST_DRAWS[-1])
+    else:
+        run(burn_in := schedule.burn_in, keep=False)
+        if schedule.n_sweeps is None:
+            converges(_MOST_DRAWS[-1])
     if schedule.n_sweeps is not None:
         burn_in = chains.n_sweeps
         chains.forget()
         run(schedule.n_sweeps, keep=True)
     return burn_in
+
+
+def _settle(chains: Chains, advance: Callable[[float], None]) -> None:
+    """Sweep until the log-likelihood has stopped rising by more than the chains differ."""
+    means = []
+    while chains.n_sweeps < _FIRST_BURN_IN[-1]:
+        by_chain = chains.sweep(keep=False)
+        means.append(by_chain.mean())
+        advance(1)
+        if chains.n_sweeps in _FIRST_BURN_IN and (
+            means[-1] - means[-1 - _SWEEPS_OF_NO_RISE] <= by_chain.std(ddof=1)
+        ):
+            return
 
 
 def _warn_of_doubts(report: Diagnostics) -> None:

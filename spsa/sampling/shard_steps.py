@@ -7,7 +7,8 @@ import numpy as np
 
 from spsa.core.errors import InputError
 from spsa.sampling import renaming
-from spsa_kernels.sampling.documents import add_counts, naming_weights, sweep_documents
+from spsa_kernels.sampling.documents import naming_weights, sweep_documents
+from spsa_kernels.sampling.moments import add_document_counts
 
 
 @dataclass(eq=False)
@@ -29,16 +30,6 @@ class Documents:
 class State(NamedTuple):
     counts: np.ndarray  # the last sweep's tokens by document, class and chain
     kept: np.ndarray  # their sum over chains and kept sweeps
-
-
-def aligned_table(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """An empty table of 4-byte values in which no word straddles two cache lines."""
-    size = shape[0] * shape[1]
-    if size < 2**14:  # It would save less time than it takes.
-        return np.empty(shape, dtype)
-    memory: np.ndarray = np.empty(size + 16, dtype)
-    start = -memory.__array_interface__["data"][0] % 64 // 4
-    return memory[start : start + size].reshape(shape)
 
 
 def word_frequencies(shard: Documents, n_words: int, width: int) -> np.ndarray:
@@ -74,7 +65,7 @@ def sweep(
     afresh: bool,
 ) -> tuple[State, tuple[np.ndarray, np.ndarray]]:
     counts = np.empty(state.counts.shape, np.int32)
-    word_counts = aligned_table(ratios.shape, np.int32)
+    word_counts = np.empty(ratios.shape, np.int32)
     totals = np.empty(scales.shape, np.int64)
     sweep_documents(
         shard.tokens,
@@ -85,14 +76,13 @@ def sweep(
         ratios,
         scales,
         key,
-        n_kept_chains > 0,
         counts,
         word_counts,
         totals,
     )
     kept = state.kept
     if n_kept_chains:
-        kept = add_counts(np.zeros_like(kept) if afresh else kept, counts, n_kept_chains)
+        kept = add_document_counts(np.zeros_like(kept) if afresh else kept, counts, n_kept_chains)
     return State(counts, kept), (word_counts.astype(dtype, copy=False), totals)
 
 

@@ -1,15 +1,19 @@
 """What a rating or a label says about a document's θ, and the posterior that follows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from spsa.core.arguments import seed_of
 from spsa.core.shards import FIXED_POINT, Shards, fixed
 from spsa.sampling.gibbs import Documents, Posterior, sample_posterior
 from spsa.sentiment.rated_text import RatedText
+from spsa.sentiment.repeats import sampled_documents
 from spsa.sentiment.reviews import position_classes
 from spsa.sentiment.settings import Settings, schedule_of
 from spsa.sentiment.terms import TermIndex, TermText
-from spsa_kernels.ragged import drop_missing
+from spsa.text.vocabulary import offsets_of
+from spsa_kernels.ragged import drop_missing, take_rows
 
 # The classes' shares at one to five stars; other ratings fall between.
 _GRADED_SHARES = np.array(
@@ -39,6 +43,8 @@ def pseudo_counts(shard: RatedText, lengths: np.ndarray, settings: Settings) -> 
 def learn_posterior(rated_terms: Shards, terms: TermIndex, settings: Settings) -> Posterior:
     """Sample φ and θ from shards of (`RatedText`, `TermText`)."""
     documents = rated_terms.map(_documents, terms, settings)
+    if settings.head:
+        documents = documents.map_each(_only, sampled_documents(rated_terms))
     if not settings.sampler:
         counts = documents.sum(_expected_counts, terms.n_columns) / FIXED_POINT
         total = counts.sum(axis=1, keepdims=True) + settings.beta * terms.n_columns
@@ -66,6 +72,15 @@ def _documents(pair: tuple[RatedText, TermText], terms: TermIndex, settings: Set
     tokens, offsets = drop_missing(columns.reshape(-1), 2 * offsets)
     prior = settings.alpha + pseudo_counts(shard, np.diff(offsets), settings)
     return Documents(tokens, offsets, prior.astype(np.float32), shard.first_document)
+
+
+def _only(documents: Documents, is_kept: np.ndarray) -> Documents:
+    """The same documents and priors, with the tokens of the kept ones alone."""
+    if is_kept.all():
+        return documents
+    tokens = take_rows(documents.tokens, documents.offsets, np.flatnonzero(is_kept))[0]
+    offsets = offsets_of(np.diff(documents.offsets) * is_kept)
+    return replace(documents, tokens=tokens, offsets=offsets)
 
 
 def _prior_means(documents: Documents) -> np.ndarray:

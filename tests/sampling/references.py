@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import gammaln, softmax
 
 from spsa.sampling.gibbs import Documents
+from spsa_kernels.sampling.words import BLOCK
 
 
 def documents_of(texts, prior):
@@ -24,26 +25,34 @@ def subkey(key, *numbers):
 
 
 def random_bits(key, position):
-    x = (position + key) % 2**32
-    x = (x ^ x >> 17) * 0xED5AD4BB % 2**32
-    x = (x ^ x >> 11 ^ key >> 32) * 0xAC4C1B51 % 2**32
-    return (x ^ x >> 15) * 0x31848BAB % 2**32
+    x = (position * 0x9E3779B9 + key) % 2**32
+    x = (x ^ x >> 16) * 0x21F0AAAD % 2**32
+    return (x ^ x >> 15 ^ key >> 32) * 0xD35A2D97 % 2**32
+
+
+def uniform(key, position):
+    return (random_bits(key, position) / 2**32 + 0.5) % 1
+
+
+def positive_uniform(key, position):
+    return ((random_bits(key, position) >> 1) + 0.5) / 2**31
 
 
 def log_gamma_draw(shape, key, position):
     """Marsaglia and Tsang's method as they wrote it, in doubles, on the kernel's random bits."""
     d = shape - 1 / 3 + (shape < 1)
+    log_boost = math.log(positive_uniform(subkey(key, 0), position)) / shape if shape < 1 else 0
     attempt = 0
     while True:
-        radius, angle, test = (
-            random_bits(subkey(key, 3 * attempt + i), position) for i in range(3)
-        )
-        radius, test = (((bits >> 1) + 0.5) / 2**31 for bits in (radius, test))
-        turn = angle / 2**32 - (angle >= 2**31)
-        x = math.sqrt(-2 * math.log(radius)) * math.sin(math.pi * turn)
+        # At the first attempt, two neighbours share one of Box and Muller's pairs.
+        pair, is_second = (position, False) if attempt else divmod(position, 2)
+        radius = math.sqrt(-2 * math.log(positive_uniform(subkey(key, 3 * attempt + 1), pair)))
+        angle = 2 * math.pi * (uniform(subkey(key, 3 * attempt + 2), pair) - 0.5)
+        x = radius * (math.cos(angle) if is_second else math.sin(angle))
         v = (1 + x / math.sqrt(9 * d)) ** 3
-        if v > 0 and (log_u := math.log(test) - (x * x / 2 + d * (1 - v + math.log(v)))) < 0:
-            return math.log(d * v) + (log_u / shape if shape < 1 else 0)
+        u = 1 - uniform(subkey(key, 3 * attempt + 3), position)
+        if v > 0 and math.log(u) < x * x / 2 + d * (1 - v + math.log(v)):
+            return math.log(d * v) + log_boost
         attempt += 1
 
 
@@ -58,14 +67,16 @@ def sweep(documents, beta, chain, key, document_counts, phi):
         )
         for n, word in enumerate(documents.tokens[documents.offsets[d] : documents.offsets[d + 1]]):
             edges = np.cumsum(theta * phi[:, word])
-            chance = ((random_bits(subkey(token_key, d), 4 * n + lane) >> 9) + 0.5) / 2**23
+            chance = uniform(subkey(token_key, d), 4 * n + lane)
             k = np.searchsorted(edges, chance * edges[2])
             new_counts[d, k] += 1
             word_counts[k, word] += 1
             log_likelihood += math.log(edges[2])
     logs = np.empty_like(phi)
     for (k, word), n in np.ndenumerate(word_counts):
-        position = 48 * (word // 4) + 16 * k + 4 * (word % 4) + lane
+        start = word // BLOCK * BLOCK
+        size = min(BLOCK, phi.shape[1] // 4 * 4 + 4 - start)
+        position = 12 * start + 4 * (k * size + word - start) + lane
         logs[k, word] = log_gamma_draw(beta + n, phi_key, position)
     return new_counts, word_counts, softmax(logs, axis=1), log_likelihood
 

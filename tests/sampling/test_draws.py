@@ -6,7 +6,7 @@ import pytest
 from scipy import special, stats
 
 from spsa_kernels.sampling import documents, gamma, maths, words
-from spsa_kernels.vectors import load, splat, store
+from spsa_kernels.vectors import LANES, load, splat, store
 from tests.sampling import references
 
 SHAPES = [0.01, 0.1, 0.2, 0.999, 1, 1.2, 3, 40, 1000, 3e4, 1e6]
@@ -32,6 +32,7 @@ def log_gammas(shapes, key, batch):
         for i in range(size):
             work[gamma.SHAPES + i] = shapes[start + i]
         gamma.draw_gammas(work, scratch, size, key, start)
+        gamma.draw_boosts(work, size, key, start)
         for i in range(size):
             logs[start + i] = np.log(np.float64(work[gamma.VALUES + i])) + work[gamma.BOOSTS + i]
     return logs
@@ -104,7 +105,14 @@ def test_gamma_draws_follow_their_distribution(shape):
         assert stats.binomtest(int(tail.sum()), len(tail), 1e-3).pvalue > UNLIKELY
 
 
-@pytest.mark.parametrize("batch", [1, 12, 100, 1000])
+@pytest.mark.parametrize("shape", [1, 5])
+def test_neighbours_that_share_a_normal_pair_are_independent(shape):
+    logs = log_gammas(np.full(400_000, shape, np.float32), key_of(7, shape), gamma.BATCH)
+    cells = (stats.loggamma(shape).cdf(logs) * 16).astype(int).reshape(-1, 2)
+    assert stats.chisquare(np.bincount(cells @ [16, 1], minlength=256)).pvalue > UNLIKELY
+
+
+@pytest.mark.parametrize("batch", [2, 12, 100, 1000])
 def test_a_gamma_draw_does_not_depend_on_its_batch(batch):
     shapes = np.tile(np.float32(SHAPES), 400)
     whole = log_gammas(shapes, key_of(4), gamma.BATCH)
@@ -126,7 +134,7 @@ def test_phi_is_dirichlet_even_for_a_class_without_tokens(beta):
     n_groups, frequencies = 5000, np.array([2**31 - 1] * 3 + [0], np.int32)
     counts, ratios = np.zeros((n_groups, 32), np.int32), np.empty((n_groups, 32), np.float32)
     shifts, scales = np.zeros((2, n_groups, 16), np.float32)
-    sums, key = np.empty((n_groups, 1, words.N_SUMS, 16)), key_of(6, SHAPES.index(beta))
+    sums, key = np.empty((n_groups, 1, words.N_SUMS, LANES)), key_of(6, SHAPES.index(beta))
     for _ in range(2):
         words.draw_words(counts, frequencies, 3, float(beta), key, shifts, 0, 1, ratios, sums)
         sound = words.normalise(sums, 0, shifts, scales, np.empty(4 * n_groups))

@@ -72,7 +72,7 @@ def test_an_automatic_run_equals_the_fixed_one_that_it_reports(monkeypatch):
     shards = three_topics([80, 10, 10])
     automatic = sample(shards, Schedule(thin=2))
     report = automatic.diagnostics
-    assert report.burn_in == gibbs._FIRST_BURN_IN + 6
+    assert report.burn_in - 6 in gibbs._FIRST_BURN_IN
     fixed = sample(shards, Schedule(4, report.burn_in, report.n_sweeps, 2))
     np.testing.assert_array_equal(fixed.phi, automatic.phi)
     np.testing.assert_array_equal(fixed.theta.values, automatic.theta.values)

@@ -1,14 +1,17 @@
-"""Moving values about in vectors of four quads, a quad being one value for each of four chains."""
+"""Moving values about in vectors one register wide, which hold four chains in each quad."""
 
 import numpy as np
 
 from spsa_kernels.jit import inline
-from spsa_kernels.vectors import Vector, load4, quads, shuffler
+from spsa_kernels.vectors import LANES, Vector, load4, loader, quads, shuffler
 
-evens, odds = quads(0, 2, 4, 6), quads(1, 3, 5, 7)
-first_pair, second_pair = quads(0, 4, 1, 5), quads(2, 6, 3, 7)  # These undo `evens` and `odds`.
-_repeat = quads(0, 0, 0, 0)
-_widen = shuffler(lane // 4 for lane in range(16))
+QUADS = LANES // 4  # tokens or words in a vector
+
+evens, odds = quads(*range(0, 2 * QUADS, 2)), quads(*range(1, 2 * QUADS, 2))
+# This undoes `evens` and `odds`, and gives a vector twice as wide.
+interleave = quads(*(quad // 2 + quad % 2 * QUADS for quad in range(2 * QUADS)))
+_repeat = quads(*[0] * QUADS)
+_load_words, _widen = loader(QUADS), shuffler(lane // 4 for lane in range(LANES))
 
 
 @inline
@@ -19,5 +22,5 @@ def by_chain(values: np.ndarray, place: int) -> Vector:
 
 @inline
 def by_word(values: np.ndarray, place: int) -> Vector:
-    """Four words' values, each filling a quad."""
-    return _widen(load4(values, place), load4(values, place))
+    """Neighbouring words' values, each filling a quad."""
+    return _widen(_load_words(values, place), _load_words(values, place))

@@ -13,6 +13,7 @@ LANE_NUMBERS = np.arange(64, dtype=np.int32)
 ONE_BITS = 0x3F800000
 MANTISSA_MASK = 0x007FFFFF
 _ROOT_HALF_BITS = 0x3F3504F3
+COUNTER_STEP = 0x9E3779B9  # 2**32 over the golden ratio, which keeps neighbours far apart
 
 
 @inline
@@ -26,21 +27,31 @@ def subkey(key: np.uint64, number: int) -> np.uint64:
 
 @inline
 def random_bits(key: np.uint64, positions: Vector) -> Vector:
-    """A keyed hash of 32-bit positions, so that any draw can be made without the ones before it.
+    """A keyed hash of 32-bit positions, so that any draw can be made without the ones before it."""
+    return scramble(key, counters(key, positions))
 
-    The rounds are those of Chris Wellons's triple32. Half of the key goes in before them and half
-    between them, so no stream is a shifted copy of another.
+
+@inline
+def counters(key: np.uint64, positions: Vector) -> Vector:
+    """The first step of `random_bits`. Adding COUNTER_STEP gives the next position's counter."""
+    return positions * COUNTER_STEP + key
+
+
+@inline
+def scramble(key: np.uint64, x: Vector) -> Vector:
+    """The second step: two rounds with the constants of Chris Wellons's hash prospector.
+
+    The counters hold half of the key and the other half goes in between the rounds, so no stream is
+    a shifted copy of another.
     """
-    x = positions + key
-    x = (x ^ (x >> 17)) * 0xED5AD4BB
-    x = (x ^ (x >> 11) ^ (key >> np.uint64(32))) * 0xAC4C1B51
-    return (x ^ (x >> 15)) * 0x31848BAB
+    x = (x ^ (x >> 16)) * 0x21F0AAAD
+    return (x ^ (x >> 15) ^ (key >> np.uint64(32))) * 0xD35A2D97
 
 
 @inline
 def uniform(bits: Vector) -> Vector:
-    """In (0, 1), from the top 23 bits."""
-    return view((bits >> 9) | ONE_BITS, np.float32) - (1 - 2.0**-24)
+    """In (0, 1). The factor is a hair under 2**-32, so that no rounding reaches either end."""
+    return convert(bits, np.float32) * (2.0**-32 - 2.0**-55) + 0.5
 
 
 @inline
@@ -50,13 +61,17 @@ def exponential(bits: Vector) -> Vector:
 
 
 @inline
-def normal(radius_bits: Vector, angle_bits: Vector) -> Vector:
-    """Box and Muller's transform, over half a turn."""
+def normals(radius_bits: Vector, angle_bits: Vector) -> tuple[Vector, Vector]:
+    """Two independent normal draws, by Box and Muller's transform."""
     x = convert(angle_bits, np.float32) * 2.0**-31
     x2 = x * x
+    # The sine and cosine of half the angle, which needs shorter series.
     series = 0.0796899183 + x2 * (-0.00467414384 + x2 * 0.000151671704)
     sine = x * (1.57079632 + x2 * (-0.64596376 + x2 * series))
-    return sine * sqrt(2 * exponential(radius_bits))
+    series = 0.253650674 + x2 * (-0.0208105152 + x2 * 0.000858134467)
+    cosine = 0.999999953 + x2 * (-1.2336982 + x2 * series)
+    diameter = sqrt(8 * exponential(radius_bits))
+    return diameter * (sine * cosine), diameter * (0.5 - sine * sine)
 
 
 @inline
