@@ -4,6 +4,8 @@ import numpy as np
 
 from spsa_kernels.jit import kernel
 
+Rows = tuple[np.ndarray, np.ndarray]
+
 
 @kernel
 def take_rows(
@@ -68,3 +70,18 @@ def drop_missing(values: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, n
             count += values[position] >= 0
     new_offsets[-1] = count
     return kept[:count], new_offsets
+
+
+@kernel
+def split_rows(values: np.ndarray, offsets: np.ndarray, limit: int) -> tuple[Rows, Rows]:
+    """The same rows twice: with their values from 0 to under `limit`, and with the greater ones."""
+    low, high = np.empty(len(values), values.dtype), np.empty(len(values), values.dtype)
+    low_offsets, high_offsets = np.zeros(len(offsets), np.int64), np.zeros(len(offsets), np.int64)
+    n_low = n_high = 0
+    for row in range(len(offsets) - 1):
+        for value in values[offsets[row] : offsets[row + 1]]:
+            low[np.uint64(n_low)] = high[np.uint64(n_high)] = value
+            n_low += (value >= 0) & (value < limit)
+            n_high += value >= limit
+        low_offsets[row + 1], high_offsets[row + 1] = n_low, n_high
+    return (low[:n_low].copy(), low_offsets), (high[:n_high].copy(), high_offsets)

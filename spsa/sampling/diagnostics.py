@@ -74,8 +74,9 @@ def chains_agree(word_counts: np.ndarray) -> bool:
     `word_counts` is (chains, 3, words): each chain's mean counts.
     """
     roots = np.sqrt(word_counts)
-    for chain in roots[1:]:
-        distances = ((roots[0, :, None] - chain) ** 2).sum(axis=2)
+    sizes = word_counts.sum(axis=2)
+    for chain, size in zip(roots[1:], sizes[1:], strict=True):
+        distances = sizes[0, :, None] + size - 2 * np.einsum("kw,lw->kl", roots[0], chain)
         costs = totals_by_naming(distances)
         # The margin ignores classes that differ by no more than sampling noise.
         if costs[0] > 1.25 * costs.min() + 1:

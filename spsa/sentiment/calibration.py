@@ -29,20 +29,20 @@ _SMOOTHING = 20  # An error rate is half trusted once it rests on this many revi
 _SHIFTS = np.array(list(product(np.linspace(-1.2, 0.6, 13), np.linspace(0, 0.45, 4))))
 _SHIFT_COSTS = np.abs(_SHIFTS) @ [0.15, 0.5]
 _HALF_SHIFT = 250  # With this many reviews at the ends of the scale, half of the shift is made.
-_MOST_REVIEWS = 2000  # of each language
+_MOST_REVIEWS = 400  # that are scored, of each language at each end
 
 
 def calibrate(head: Head, shards: Shards) -> Head:
     """The head with each language's shift, from shards of `ScoredText`."""
-    shares = _MOST_REVIEWS / np.bincount(head.reader.places, shards.sum(_count_ends, head)).clip(1)
-    errors, counts = shards.sum(_count_errors, head, shares)
+    at_ends = shards.sum(_count_ends, head)
+    errors, counts = shards.sum(_count_errors, head, _MOST_REVIEWS / at_ends.clip(1))
     allowed = counts * _ALLOWED_ERRORS
     # Only errors beyond what chance would add to the allowed ones count.
     excess = (errors - allowed - np.sqrt(allowed)).clip(0) / (
         allowed + _SMOOTHING * _ALLOWED_ERRORS
     )
     shifts = _SHIFTS[(excess.sum(axis=2) + _SHIFT_COSTS).argmin(axis=1)]
-    n_reviews = counts.sum(axis=2)
+    n_reviews = at_ends.sum(axis=1, keepdims=True)
     shifts *= n_reviews / (n_reviews + _HALF_SHIFT)
     weights = head.weights.copy()
     weights[:-1, [layout.SEVERAL, layout.BIAS], NEGATIVE] += shifts[:-1]
@@ -58,7 +58,9 @@ def _at_ends(shard: ScoredText) -> np.ndarray:
 
 
 def _count_ends(shard: ScoredText, head: Head) -> np.ndarray:
-    return np.bincount(shard.languages[_at_ends(shard)], minlength=len(head.reader.places))
+    """(languages, 2) the reviews at the best and at the worst end."""
+    cells = 2 * head.reader.places[shard.languages] + (shard.rated.positions == 0)
+    return np.bincount(cells[_at_ends(shard)], minlength=2 * len(head.weights)).reshape(-1, 2)
 
 
 def _count_errors(
@@ -66,13 +68,15 @@ def _count_errors(
 ) -> tuple[np.ndarray, np.ndarray]:
     """(languages, shifts, 2) errors at the best and the worst end; (languages, 1, 2) reviews."""
     places = head.reader.places[shard.languages]
-    chosen = _at_ends(shard) & (spread_evenly(shard) < shares[places]) & (places < len(shares) - 1)
+    is_worst = shard.rated.positions == 0
+    is_drawn = spread_evenly(shard) < shares[places, is_worst.astype(int)]
+    chosen = _at_ends(shard) & is_drawn & (places < len(shares) - 1)
     corpus = _documents(shard.rated.corpus, chosen)
     probabilities, evidence = head.score_corpus(corpus, shard.languages[chosen])
     margins = np.log(probabilities[:, NEGATIVE] / probabilities[:, 1:].max(axis=1))
     several = 1 - 2 / np.diff(corpus.document_offsets).clip(2)
     negative = (margins + _SHIFTS[:, 1:] + _SHIFTS[:, :1] * several > 0).T[evidence]
-    worst = (shard.rated.positions[chosen] == 0)[evidence]
+    worst = is_worst[chosen][evidence]
     cells: Any = places[chosen][evidence], slice(None), worst.astype(int)
     errors, counts = (np.zeros((len(shares), n, 2), np.int64) for n in (len(_SHIFTS), 1))
     np.add.at(errors, cells, negative != worst[:, None])

@@ -15,7 +15,7 @@ from spsa.text.grammar import negated_tokens, negation_roles
 from spsa.text.markup import plain_text
 from spsa.text.vocabulary import KeyIndex, keys_of
 from spsa_kernels.keys import intern
-from spsa_kernels.ragged import count_ids, drop_missing, take_rows
+from spsa_kernels.ragged import count_ids, drop_missing, split_rows, take_rows
 from spsa_kernels.text import codes, negation
 
 PIECES = [
@@ -244,6 +244,9 @@ def test_ragged_rows_match_lists(rows):
     assert as_rows(*take_rows(values, offsets, np.arange(len(rows))[::-1].copy())) == rows[::-1]
     assert count_ids(values, 6).tolist() == [values.tolist().count(value) for value in range(6)]
     assert as_rows(*drop_missing(values, offsets)) == [[v for v in row if v >= 0] for row in rows]
+    low, high = (as_rows(*part) for part in split_rows(values, offsets, 2))
+    assert low == [[v for v in row if 0 <= v < 2] for row in rows]
+    assert high == [[v for v in row if v >= 2] for row in rows]
 
 
 def test_a_model_of_tokenizer_1_keeps_its_labels():
