@@ -70,7 +70,8 @@ class ClusterShards:
     ) -> list[Any]:
         # One copy of the arguments per worker, however many shards it holds.
         call = place(self.client, (function, args))
-        return self.client.map(_apply, *columns, call=call, key=function.__name__, pure=False)
+        name = getattr(function, "__name__", type(function).__name__)
+        return self.client.map(_apply, *columns, call=call, key=name, pure=False)
 
     def _total(self, parts: list[Any]) -> Any:
         while len(parts) > _SUMMANDS_PER_TASK:
