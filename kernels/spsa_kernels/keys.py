@@ -33,10 +33,15 @@ def word_key(letters: np.ndarray, start: int, end: int) -> np.uint64:
 
 
 @inline
+def home_slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
+    """Where the search for a key begins, in a table whose length is a power of two."""
+    return ((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & np.uint64(len(slots) - 1)
+
+
+@inline
 def find_slot(slots: np.ndarray, keys: np.ndarray, key: np.uint64) -> np.uint64:
     """The slot that holds the number of `key`, or the free one (-1) where it belongs."""
-    mask = np.uint64(len(slots) - 1)
-    slot = ((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & mask
+    mask, slot = np.uint64(len(slots) - 1), home_slot(slots, key)
     while slots[slot] >= 0 and keys[np.uint64(slots[slot])] != key:
         slot = (slot + np.uint64(1)) & mask
     return slot

@@ -1,6 +1,7 @@
-"""Keeping the memory of a large analysis small."""
+"""Where arrays live: in the processor's cache, in the allocator's heap, or out of the way."""
 
 import ctypes
+import math
 import mmap
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from contextlib import suppress
 
 import numpy as np
 
+_CACHE_LINE = 64  # bytes
 # Smaller arrays stay in memory, so that most analyses never touch the temporary folder.
 _LEAST_BYTES_SET_ASIDE = 64 << 20
 _set_aside: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
@@ -20,6 +22,16 @@ def reuse_buffers() -> None:
     Otherwise it maps each of them afresh, and the page faults take a fifth of the time or more.
     """
     np.empty(24 << 20, np.uint8)
+
+
+def aligned(rows: np.ndarray, n_rows: int | None = None) -> np.ndarray:
+    """A copy, with room for `n_rows`, that starts a line of the cache so that rows span fewer."""
+    shape = (len(rows) if n_rows is None else n_rows, *rows.shape[1:])
+    n_bytes = math.prod(shape) * rows.itemsize
+    room = np.empty(n_bytes + _CACHE_LINE, np.uint8)
+    copy = room[-room.ctypes.data % _CACHE_LINE :][:n_bytes].view(rows.dtype).reshape(shape)
+    copy[: len(rows)] = rows
+    return copy
 
 
 def set_aside(array: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.core.classes import Scores
+from spsa.core.memory import aligned
 from spsa.sentiment.scores import Parts
 from spsa.sentiment.text_reader import Cached, TextReader
 from spsa.sentiment.word_cache import Block, Tables, WordCache
@@ -20,6 +21,7 @@ from spsa.text.vocabulary import KeyIndex, Vocabulary
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.attribution import spread_over_tokens
 from spsa_kernels.sentiment.head import score_texts
+from spsa_kernels.sentiment.pairs import build_pair_table
 
 NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into a word's key where it is negated.
 
@@ -165,11 +167,15 @@ class Head(Cached):
             notes[:, layout.TUNED_NEGATED] = 1 + tuned_keys.find(words.keys ^ salt ^ NEGATED_KEY)
             return rows, notes
 
-        weights, pairs = self.weights[reader.places[language]].copy(), reader.terms.pair_index
+        weights = self.weights[reader.places[language]].copy()
         weights[:, :3] += self.tuning.change
-        learned = self.word_traits, pairs.slots, pairs.keys, self.pair_scores
-        model = lexicon.phrases, learned, tuned_scores, weights
+        model = lexicon.phrases, self._learned, tuned_scores, weights
         return self._languages.setdefault(language, _Language(describe, WordCache(describe), model))
+
+    @cached_property
+    def _learned(self) -> tuple[np.ndarray, np.ndarray]:
+        score_bits = self.pair_scores.astype(np.float32).view(np.uint32)
+        return aligned(self.word_traits), build_pair_table(self.reader.terms.pair_codes, score_bits)
 
     @cached_property
     def _tuned(self) -> tuple[KeyIndex, np.ndarray]:

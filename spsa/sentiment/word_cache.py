@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spsa.core.memory import aligned
 from spsa.text.corpus import Corpus, scan_block
 from spsa.text.vocabulary import Vocabulary
 from spsa_kernels.keys import intern
@@ -77,16 +78,10 @@ class WordCache(threading.local):
         entered = start
         if end > len(self._keys) or not self.tables:
             room = 1 << max(end, 1024).bit_length()
-            self._keys = _grown(self._keys, room)
-            self.tables = tuple(_grown(table, room) for table in self.tables or described)
+            self._keys = aligned(self._keys, room)
+            self.tables = tuple(aligned(table, room) for table in self.tables or described)
             self._slots, entered = np.full(4 * room, -1, np.int32), 0
         for table, new in zip((self._keys, *self.tables), (words.keys, *described), strict=True):
             table[start:end] = new
         add_words(self._slots, self._keys, entered, end)
         self._count = end
-
-
-def _grown(table: np.ndarray, n_rows: int) -> np.ndarray:
-    larger = np.empty((n_rows, *table.shape[1:]), table.dtype)
-    larger[: len(table)] = table
-    return larger

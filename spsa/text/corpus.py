@@ -9,7 +9,7 @@ import numpy as np
 from spsa.core.memory import reuse_buffers
 from spsa.core.shards import thread_count, thread_map
 from spsa.text import characters
-from spsa.text.markup import mask_all
+from spsa.text.markup import mask_joined, mask_markup
 from spsa.text.special_words import special_words
 from spsa.text.vocabulary import Vocabulary, join_offsets, merge_vocabularies, offsets_of
 from spsa_kernels.keys import intern
@@ -103,8 +103,12 @@ def text_blocks(
     """At least one run of texts, each of about `longest` characters at most."""
     if len(texts) < 2:
         return [texts]
-    offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    return [texts[start:stop] for start, stop in cut_rows(offsets, longest, n_jobs)]
+    runs = cut_rows(_character_offsets(texts), longest, n_jobs)
+    return [texts[start:stop] for start, stop in runs]
+
+
+def _character_offsets(texts: Sequence[str]) -> np.ndarray:
+    return offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
 
 
 def corpus_blocks(corpus: Corpus, n_jobs: int | None) -> list[Corpus]:
@@ -127,12 +131,14 @@ def even_runs(offsets: np.ndarray, n_runs: int) -> list[tuple[int, int]]:
 
 def scan_block(texts: Sequence[str]) -> tuple[np.ndarray, ...]:
     """The scanner's raw arrays (see `scan`), which name tokens by key and not by id."""
-    masked = mask_all(texts)
-    joined = "".join(masked)
+    if len(texts) == 1:
+        joined, offsets = mask_markup(texts[0]), np.array([0, len(texts[0])])
+    else:
+        offsets = _character_offsets(texts)
+        joined = mask_joined(texts, offsets)
     chars = characters.code_points(joined)
     if not joined.isascii():
         characters.describe(chars)
-    offsets = np.array([0, len(joined)]) if len(texts) == 1 else offsets_of(list(map(len, masked)))
     return scan(chars, offsets, characters.TABLE, special_words())
 
 

@@ -2,7 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 _PADDING = "\u2060"  # Invisible, and skipped by the scanner.
 _PARAGRAPH = "\u2029"
@@ -29,6 +31,21 @@ def mask_all(texts: Iterable[str]) -> list[str]:
         _MARKUP.sub(_meaning, t) if "<" in t or "&" in t or "[" in t or "\\" in t else t
         for t in texts
     ]
+
+
+def mask_joined(texts: Sequence[str], offsets: np.ndarray) -> str:
+    """`mask_all`, end to end. One search of the whole finds the few texts that may have markup."""
+    joined, rows = "".join(texts), set[int]()
+    for opener in "<&[\\":
+        at = joined.find(opener)
+        while at >= 0:
+            if len(rows) > len(texts) // 16:
+                return "".join(mask_all(texts))
+            following = int(offsets.searchsorted(at, "right"))
+            rows.add(following - 1)
+            at = joined.find(opener, offsets[following])
+    changed = {row: new for row in rows if (new := mask_markup(texts[row])) != texts[row]}
+    return "".join(map(changed.get, range(len(texts)), texts)) if changed else joined
 
 
 def mask_markup(text: str) -> str:

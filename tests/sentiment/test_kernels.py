@@ -7,6 +7,7 @@ from unittest import mock
 import numpy as np
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from numba import njit
 
 from spsa.core.shards import FIXED_POINT
 from spsa.sentiment import word_cache
@@ -18,6 +19,7 @@ from spsa.text.corpus import tokenize
 from spsa.text.detection import language_codes, language_number
 from spsa_kernels.sentiment import head as pooling
 from spsa_kernels.sentiment import layout, signals
+from spsa_kernels.sentiment.pairs import build_pair_table, pair_score
 from spsa_kernels.sentiment.terms import adjacent_pairs
 from spsa_kernels.text import codes, patterns, roles
 
@@ -220,3 +222,17 @@ def test_the_tokens_carry_all_of_the_score_but_length_and_bias(default, case):
     rest = details.features[0, layout.LENGTH :] @ weights[layout.LENGTH :]
     for shares in (details.parts.sum(axis=1), head.token_contributions(corpus, languages)):
         assert np.allclose(shares.sum(axis=0) + rest, details.scores[0], atol=1e-4)
+
+
+@njit
+def scores_of_pairs(table, codes):
+    return [pair_score(table, code) for code in codes]
+
+
+def test_the_pair_table_answers_as_a_dictionary_does():
+    rng = np.random.default_rng(0)
+    firsts, seconds = np.divmod(rng.permutation(100 * 100).astype(np.uint64), np.uint64(100))
+    codes = np.append(firsts << np.uint64(32) | seconds, np.uint64(2**64 - 1))
+    scores = rng.normal(size=2700).astype(np.float32)
+    table = build_pair_table(codes[: len(scores)], scores.view(np.uint32))
+    assert scores_of_pairs(table, codes) == [*scores, *[0] * (len(codes) - len(scores))]

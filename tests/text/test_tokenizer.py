@@ -12,7 +12,7 @@ from spsa import load
 from spsa.text import corpus as corpus_module
 from spsa.text.corpus import concatenate, tokenize
 from spsa.text.grammar import negated_tokens, negation_roles
-from spsa.text.markup import plain_text
+from spsa.text.markup import mask_all, mask_joined, plain_text
 from spsa.text.vocabulary import KeyIndex, keys_of
 from spsa_kernels.keys import intern
 from spsa_kernels.ragged import count_ids, drop_missing, split_rows, take_rows
@@ -260,3 +260,9 @@ def test_a_model_of_tokenizer_1_keeps_its_labels():
 def test_bracket_tags_are_markup_and_other_brackets_are_text():
     text = "[h1]Verdict[/h1][b]Great[/b] [url=https://example.com]game[/url] [sic]"
     assert plain_text(text).split("\n") == ["", "Verdict", "Great game [sic]"]
+
+
+def test_markup_is_masked_in_a_batch_where_few_texts_have_any():
+    texts = ["Plain words."] * 100 + ["", "a<br>b", "<", "br>", "x &amp; y [b]z\\n", "R & D"]
+    offsets = np.cumsum([0, *map(len, texts)])
+    assert mask_joined(texts, offsets) == "".join(mask_all(texts)) != "".join(texts)

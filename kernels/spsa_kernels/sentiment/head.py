@@ -5,7 +5,7 @@ import numpy as np
 from spsa_kernels.jit import inline, kernel
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.attribution import find_gains, note_details
-from spsa_kernels.sentiment.signals import add_tuned, match_sentence, read_sentence
+from spsa_kernels.sentiment.signals import add_tuned, fetch_ahead, match_sentence, read_sentence
 from spsa_kernels.text.codes import PUNCTUATION
 from spsa_kernels.text.phrases import MOST_PARTIAL
 from spsa_kernels.vectors import load, shuffler, splat, store, where
@@ -107,6 +107,8 @@ def _read_text(
     own = tokens[start:]
     for sentence in range(first, text_offsets[text + 1]):
         a, b = sentence_offsets[sentence] - start, sentence_offsets[sentence + 1] - start
+        later = min(sentence + 2, len(sentence_offsets) - 1)
+        fetch_ahead(tokens, start + b, sentence_offsets[later], words, notes, learned)
         match_sentence(own, a, b, pack, found, partial)
         evidence |= read_sentence(own, a, b, pack, notes, learned, found, signals, weights)
         if len(tuned) > 1:

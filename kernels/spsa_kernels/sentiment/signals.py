@@ -6,8 +6,10 @@
 import numpy as np
 
 from spsa_kernels.jit import inline, int64, kernel
-from spsa_kernels.keys import find_slot
+from spsa_kernels.keys import home_slot
+from spsa_kernels.prefetch import prefetch
 from spsa_kernels.sentiment import layout
+from spsa_kernels.sentiment.pairs import pair_score
 from spsa_kernels.sentiment.terms import pair_code
 from spsa_kernels.text import patterns, roles
 from spsa_kernels.text.phrases import MOST_PARTIAL, match_run
@@ -88,6 +90,27 @@ def _add_split(signals: np.ndarray, token: int, column: int, value: np.float32) 
 
 
 @inline
+def fetch_ahead(
+    tokens: np.ndarray,
+    start: int,
+    end: int,
+    words: np.ndarray,
+    notes: np.ndarray,
+    learned: tuple[np.ndarray, ...],
+) -> None:
+    """Ask for the rows that a later sentence needs. Waiting for each in turn doubles the time."""
+    traits, pairs = learned
+    previous = int64(-1)
+    for token in range(np.uint64(start), np.uint64(end)):
+        word = tokens[token]
+        current = int64(notes[np.uint64(word), layout.LEARNED_WORD])
+        prefetch(words, word * patterns.WORD_COLUMNS + patterns.ROLES)
+        prefetch(traits, 2 * current * layout.N_TRAITS)
+        prefetch(pairs, 2 * int64(home_slot(pairs, pair_code(previous, current))))
+        previous = current
+
+
+@inline
 def read_sentence(
     tokens: np.ndarray,
     start: int,
@@ -101,9 +124,9 @@ def read_sentence(
 ) -> bool:
     """Fill in each token's signals and weight, and return whether any token is known.
 
-    `learned` is (the words' traits, then the pairs' slots, codes and scores).
+    `learned` is (the words' traits, the pairs' table).
     """
-    traits, pair_slots, pair_codes, pair_scores = learned
+    traits, pairs = learned
     entries, token_roles, _, negated = found
     turn = -1
     for token in range(start, end):
@@ -125,12 +148,8 @@ def read_sentence(
         current = int64(notes[word, layout.LEARNED_WORD])
         if current >= 0:
             _set_traits(signals, token, traits, 2 * current + negated[at], weight)
-            if previous >= 0:
-                pair = pair_slots[find_slot(pair_slots, pair_codes, pair_code(previous, current))]
-                if pair >= 0:
-                    _add_split(
-                        signals, token, layout.PAIR_POSITIVE, weight * pair_scores[np.uint64(pair)]
-                    )
+        score = pair_score(pairs, pair_code(previous, current))  # No pair has a word of -1.
+        _add_split(signals, token, layout.PAIR_POSITIVE, weight * score)
         previous = current
     if any_entry or seen & _NEGATES:
         _read_opinions(tokens, start, end, pack[1][3], notes, traits, found, signals, weights)

@@ -9,6 +9,7 @@ import numpy as np
 
 from spsa_kernels.jit import fast_kernel, inline, int64, kernel
 from spsa_kernels.keys import find_slot
+from spsa_kernels.prefetch import prefetch
 from spsa_kernels.text import codes
 from spsa_kernels.vectors import load, store
 
@@ -31,6 +32,7 @@ CLOSENESS_PER_BIT = 16
 _SHORTEST_STRANGE_TEXT, _STRANGE_LEAD_PER_WORD, _LEAST_OWN_SHARE = 9, 0.8, 0.25
 _STRANGE_LEAD = 6  # More than a default language can make up, and less than a whole export can.
 NO_SCRIPT = -1
+_FETCH_AHEAD = 24  # tokens, which take about as long as memory does to answer
 
 
 @inline
@@ -242,6 +244,9 @@ def _add_votes(
         position, n_voted, n_words, previous = start, 0, 0, int64(-1)
         while position < end:
             word = np.uint64(tokens[np.uint64(position)])
+            later = tokens[np.uint64(min(position + _FETCH_AHEAD, len(tokens) - 1))] * width + lane
+            prefetch(votes, later)
+            prefetch(votes, later + 16)
             # A word that is only repeated says no more of the language than it did once.
             is_own, previous = (families[word] == family) & (int64(word) != previous), int64(word)
             counts = is_own & (in_any_list[word] == listed)

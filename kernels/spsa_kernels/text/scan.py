@@ -25,9 +25,12 @@ from spsa_kernels.text.words import (
     role_of,
     special_row,
 )
+from spsa_kernels.vectors import load8, store, view
 
 # What the scanner knows about the current sentence.
 _NOT_STARTED, _OPEN, _STOPPED = range(3)
+_LOWEST_BIT = np.array([8, *((byte & -byte).bit_length() - 1 for byte in range(1, 256))], np.uint8)
+_RUN = 256  # So many characters are passed over at once if they are all ASCII.
 
 
 @kernel
@@ -35,10 +38,14 @@ def unseen_characters(chars: np.ndarray, table: np.ndarray) -> np.ndarray:
     """The code points, with repeats, that the character table does not describe yet."""
     unseen = np.empty(len(chars), np.uint32)
     count = 0
-    for char in chars:
-        if char > 127 and table[char, codes.CLASS] == codes.UNSEEN:
-            unseen[count] = char
-            count += 1
+    for start in range(0, len(chars), _RUN):
+        run, bits = chars[start : start + _RUN], np.uint32(0)
+        for position in range(len(run)):
+            bits = np.uint32(bits | run[position])
+        for position in range(len(run) if bits > 127 else 0):
+            if table[run[position], codes.CLASS] == codes.UNSEEN:
+                unseen[count] = run[position]
+                count += 1
     return unseen[:count]
 
 
@@ -212,6 +219,9 @@ def _emit_plain_words(
     spelled = np.uint64(letter_offsets[count])
     while at < size and chars[at] == ord(" "):
         end, letters_end, key = at + one, spelled, KEY_START
+        if end + np.uint64(8) <= size:
+            length, key = _spell_short_word(chars, end, letters, spelled)
+            end, letters_end = end + length, letters_end + length
         while end < size and np.uint32(chars[end] - ord("a")) < 26:
             letters[letters_end], key = chars[end], extend_key(key, chars[end])
             end, letters_end = end + one, letters_end + one
@@ -229,6 +239,25 @@ def _emit_plain_words(
         at, spelled, count = end, letters_end, count + one
         letter_offsets[count] = spelled
     return int64(at), int64(count)
+
+
+@inline
+def _spell_short_word(
+    chars: np.ndarray, start: np.uint64, letters: np.ndarray, spelled: np.uint64
+) -> tuple[np.uint64, np.uint64]:
+    """The length and the unmixed key of up to eight lower-case ASCII letters.
+
+    It has no branch on the length, which a processor mispredicts for nearly every word.
+    """
+    eight = load8(chars, start)
+    store(letters, spelled, eight)
+    is_other = view(eight < ord("a"), np.uint8) | view(eight > ord("z"), np.uint8)
+    length = np.uint64(_LOWEST_BIT[is_other])
+    key = result = KEY_START
+    for step in range(8):
+        key = extend_key(key, chars[start + np.uint64(step)])
+        result ^= (result ^ key) & np.uint64(-int64(is_other & ((2 << step) - 1) == 0))
+    return length, result
 
 
 @inline
