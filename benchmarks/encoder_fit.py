@@ -11,12 +11,12 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch.nn import functional as F
 
 from benchmarks import data as sets
 from spsa.core.classes import encode_labels
 from spsa.encoder.adapted import HEAD
+from spsa.encoder.network import open_checkpoint
 from spsa.encoder.source import DEFAULT, locate
 from spsa.encoder.wording import wording
 
@@ -119,15 +119,14 @@ class Bert:
 
 @torch.no_grad()
 def frozen_groups(data: Path, folder: Path, bert: Bert, name: str) -> list[Group]:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
     texts, codes = examples(data, name)
-    ids = [one.ids for one in tokenizer.encode_batch([wording(text) for text in texts])]
+    ids = [open_checkpoint(folder).token_ids(wording(text)) for text in texts]
     lengths = np.array([len(one) for one in ids])
+    usable = (lengths > 0) & (lengths <= _MOST_TOKENS)
     taken = np.sort(
         np.concatenate(
             [
-                np.flatnonzero((codes == code) & (lengths <= _MOST_TOKENS))[:most]
+                np.flatnonzero((codes == code) & usable)[:most]
                 for code, most in enumerate(SOURCES[name].most)
             ]
         )

@@ -6,6 +6,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -39,13 +40,11 @@ class Checkpoint:
             self._places = self.weight("embeddings.position_embeddings.weight")[:MOST_TOKENS]
             self._places += self.weight("embeddings.token_type_embeddings.weight")[0]
             self.fingerprint = self._fingerprint()
-            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+            self._tokenizer = _open_tokenizer(folder / TOKENIZER)
         except Exception as error:  # The tokenizers library raises nothing more exact.
             raise InputError(
                 f"{folder} does not hold a whole BERT sentence encoder: {error}"
             ) from None
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
         self._unknown = set(map(self._tokenizer.token_to_id, _UNKNOWN_TOKENS))
 
     def weight(self, name: str) -> np.ndarray:
@@ -72,6 +71,14 @@ class Checkpoint:
         distinct, places = np.unique(ids, return_inverse=True)
         words = np.concatenate([self._words[one : one + 1] for one in distinct.tolist()])
         return words[places.reshape(ids.shape)] + self._places[: ids.shape[1]]
+
+
+def _open_tokenizer(path: Path) -> Any:
+    """Without the padding and the truncation that the file may ask for."""
+    described = json.loads(path.read_bytes()) | {"padding": None, "truncation": None}
+    tokenizer: Any = Tokenizer.from_str(json.dumps(described))
+    # From version 1 of the library on, only a compiled tokenizer encodes.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 @lru_cache(maxsize=2)

@@ -16,6 +16,7 @@ from spsa.report.review_columns import pack_reviews
 from spsa.report.text_columns import pack_text
 from spsa.results.analysis import Analysis
 from spsa.results.findings import TOPIC
+from spsa.results.headlines import encoder_line
 from spsa.results.quotes import pieces
 from spsa.results.scoring import Scoring
 from spsa.text.markup import plain_text
@@ -73,6 +74,7 @@ def _template() -> jinja2.Template:
         "percent": "{:.0%}".format,
         "rate": "{:.1%}".format,
         "counted": counted,
+        "encoder_line": encoder_line,
         "plain": plain_text,
         "pieces": pieces,
     }

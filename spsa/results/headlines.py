@@ -22,7 +22,7 @@ def headlines(figures: dict[str, Any]) -> list[str]:
     else:
         lines.append(overall["withheld"])
     if encoder := figures.get("encoder"):
-        lines.append(_encoder_line(encoder))
+        lines.append(encoder_line(encoder))
     lines += _section("Problems", [_finding(one) for one in figures["problems"][:_PROBLEMS]])
     if figures.get("problems_note"):
         lines += ["", figures["problems_note"]]
@@ -38,7 +38,7 @@ def headlines(figures: dict[str, Any]) -> list[str]:
     return lines + [""] * bool(topics) + topics
 
 
-def _encoder_line(encoder: dict[str, Any]) -> str:
+def encoder_line(encoder: dict[str, Any]) -> str:
     read = counted(encoder["sentences_read"], "sentence")
     if encoder["taught"]:
         return f"The encoder read {read}, and from them taught the fast model to score the rest."

@@ -38,16 +38,21 @@ def model(encoder, reviews):
 def tiny(tmp_path_factory):
     """The folder of a BERT with two layers and random weights."""
     pytest.importorskip("onnxruntime")
-    from tokenizers import Tokenizer, models, pre_tokenizers, processors
-
     folder, rng, width = tmp_path_factory.mktemp("tiny"), np.random.default_rng(0), 32
     letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
     pieces = dict.fromkeys(["[UNK]", "[CLS]", "[SEP]", *WORDS, *letters])
     pieces = [*pieces, *(f"##{letter}" for letter in letters)]
-    tokenizer = Tokenizer(models.WordPiece({p: i for i, p in enumerate(pieces)}, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
-    tokenizer.save(str(folder / "tokenizer.json"))
+    model = {"type": "WordPiece", "vocab": {piece: i for i, piece in enumerate(pieces)}}
+    model |= {"unk_token": "[UNK]", "continuing_subword_prefix": "##"}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "truncation": {"max_length": 9, "strategy": "LongestFirst", "stride": 0},
+        "model": model | {"max_input_chars_per_word": 100},
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "post_processor": {"type": "BertProcessing", "sep": ["[SEP]", 2], "cls": ["[CLS]", 1]},
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
 
     sizes = {"word": len(pieces), "position": 128, "token_type": 2}
     weights = {
