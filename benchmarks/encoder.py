@@ -1,6 +1,7 @@
 """The optional encoder (docs/encoder.md): accuracy, speed, a large analysis, and the refit."""
 
 import json
+import os
 import sys
 import tempfile
 import time
@@ -17,7 +18,7 @@ from benchmarks import data as sets
 from benchmarks.languages import SIX
 from benchmarks.measure import print_table, process_cost
 from benchmarks.peers import NAMES, macro_f1
-from benchmarks.quality import Protocol
+from benchmarks.quality import Protocol, calibration_error
 from spsa import FitWarning, Reviews
 from spsa.encoder.adapted import ADAPTER, Encoder
 from spsa.encoder.source import DEFAULT
@@ -31,6 +32,7 @@ PARTS = ("english", "languages", "speed", "analysis", "refit")
 # Hotels and products share an adapter, since each has few training sentences.
 LEFT_OUT = (("hotel", "product"), ("yelp",), ("movie",))
 _SPEED_ROWS = 150  # of each English set
+_SAMPLE = 2000  # of the large analysis's sentences
 
 
 class LeftOut(Protocol):
@@ -64,6 +66,11 @@ def _english_rows(data: Path, folder: Path):
         yield plain.row(f"default, {n_labels} labels", plain.ours(), n_labels)
         yield blended.row(f"with the encoder, {n_labels} labels", blended.ours(), n_labels)
     yield blended.calibration_row()
+    errors = [
+        calibration_error(y, blended.taught(name, [], []).score_texts(list(X)).probabilities)
+        for name, (X, y) in blended.sentences.items()
+    ]
+    yield "expected calibration error, no labels", *errors, np.mean(errors)
 
 
 def _f1(model: SentimentModel, texts: np.ndarray, labels: np.ndarray) -> float:
@@ -115,26 +122,41 @@ def _speed_rows(data: Path, jobs: int):
 
 
 def _analysis_rows(data: Path, jobs: int):
+    """The folder's model scores any sentence just as the analysis did, close calls included."""
     texts, stars = sets.reviews(data, "hotel")
-    sample = list(map(wording, sets.split_sentences(texts[:60])))
-    seconds = _timed(Encoder.open().network().run, sample, jobs) * 50_000 / len(sample)
     with tempfile.TemporaryDirectory() as work:
         source, out = Path(work, "hotel.csv"), Path(work, "results")
         pl.DataFrame({"text": texts, "rating": stars}).write_csv(source)
         command = ["analyze", source, "--out", out, "--encoder", "--jobs", str(jobs)]
+        before = os.times().children_user + os.times().children_system
         cost = process_cost(sys.executable, "-m", "spsa", *command)
+        processor = os.times().children_user + os.times().children_system - before
         account = json.loads((out / "summary.json").read_bytes())["encoder"]
         taught = SentimentModel.load(out / "model.spsa")
+        sample = pl.read_csv(out / "sentences.csv", infer_schema=False).sample(_SAMPLE, seed=0)
+    wordings = list(map(wording, sample["text"]))
+    allowed = _timed(taught.encoder.network().vectors, wordings, jobs) * 50_000 / _SAMPLE
     yield "seconds", round(cost.seconds)
-    yield "seconds that the encoder would take for 50,000 of its sentences", round(seconds[0])
+    yield "seconds that the encoder would take for 50,000 of its sentences", round(allowed[0])
+    yield "the same two in CPU time", f"{processor:.0f}, {allowed[1]:.0f}"
     yield "peak MB", round(cost.peak_mb)
     yield "sentences read", account["sentences_read"]
+
     models = taught.fast, BlendedModel.of(taught, taught.encoder), taught
     plain, whole, kept = (_f1(model, *sets.sentences(data, "hotel")) for model in models)
     yield "macro-F1 on the hotel set: default", plain
     yield "with the encoder", whole
     yield "as the analysis scored", kept
     yield "share of the gain kept", (kept - plain) / (whole - plain)
+
+    # The export has no labels. The unlimited model's probabilities say what each label is worth.
+    plain, whole = (model.score_texts(sample["text"].to_list(), jobs) for model in models[:2])
+    given = (sample["label"].to_numpy()[:, None] == NAMES).argmax(axis=1)
+    plain, whole, kept = (
+        whole.probabilities[np.arange(_SAMPLE), codes][whole.evidence].mean()
+        for codes in (plain.codes, whole.codes, given)
+    )
+    yield "share of the expected gain kept in sentences.csv", (kept - plain) / (whole - plain)
 
 
 def main(

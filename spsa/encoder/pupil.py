@@ -1,100 +1,126 @@
 """What the fast model learns from the encoder, where there is too much text to put all to it.
 
-The pupil stands in for the encoder. It remembers the logits of the wordings that the encoder read.
-For any other it predicts them, by a ridge regression on the words, the pairs of words and the fast
-model's own scores.
+The pupil predicts the encoder's logits, by a ridge regression on a passage's words, its pairs of
+words and the fast model's own scores. Its lessons are sentences that the encoder has read. The
+encoder also reads the commonest words one by one, so a word that is in no lesson gets a weight too.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
+from scipy import sparse
+from scipy.sparse.linalg import lsqr
+from scipy.special import softmax
 
+from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.ragged import members
-from spsa.text.corpus import Corpus
-from spsa.text.vocabulary import KeyIndex
+from spsa.text.corpus import Corpus, cut_rows
+from spsa.text.vocabulary import KeyIndex, offsets_of
+from spsa_kernels.text.codes import WORD
 
-_PENALTY = 1.0  # of the ridge regression, whose rows of terms have length one
-_LEAST_COUNT = 2  # a term seen once would only remember its sentence
+_PENALTY = 1.0  # of the ridge regression, whose rows of words have length one
+_PAIR_VALUE = 0.7  # of a pair of words, where a word has 1
 _PAIR_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that pairs get keys as distinct as words'
-_PIECE = 50_000  # passages whose terms are in memory at once
+_PIECE_TOKENS = 200_000  # whose terms are in memory at once
+
+
+class Lessons(NamedTuple):
+    """What the encoder said of some sentences, and of some words alone."""
+
+    wordings: list[str]  # of the sentences
+    rows: np.ndarray  # the sentences' places in their corpus
+    logits: np.ndarray  # (sentences, 3)
+    word_keys: np.ndarray
+    word_logits: np.ndarray  # (words, 3)
 
 
 @dataclass(eq=False)
 class Pupil:
-    wording_keys: np.ndarray  # (W,) uint64, of the wordings that the encoder read
-    wording_logits: np.ndarray  # (W, 3)
+    lesson_keys: np.ndarray  # uint64, of the lessons' wordings
     term_keys: np.ndarray  # (T,) uint64
-    weights: np.ndarray  # (T + 4, 3): the terms, the fast model's three scores, and a bias
+    weights: np.ndarray  # (T + 8, 3): the terms, and then the columns of `_overall`
+    # (4, 3) from the regression's logits, and a one, to the pupil's. Only labels change it.
+    head: np.ndarray = field(default_factory=lambda: np.eye(4, 3))
 
     @classmethod
-    def learn(
-        cls,
-        wordings: Sequence[str],
-        corpus: Corpus,
-        rows: np.ndarray,
-        fast: np.ndarray,
-        logits: np.ndarray,
-    ) -> "Pupil":
-        """From distinct wordings, which are those `rows` of the corpus, and both models' logits."""
-        from scipy.sparse.linalg import lsqr
-
-        keys, counts = np.unique(_terms(corpus, rows)[1], return_counts=True)
-        index = KeyIndex(keys[counts >= _LEAST_COUNT])
-        design = _design(index, corpus, rows, fast)
-        weights = np.column_stack(
-            [lsqr(design, one, _PENALTY**0.5, atol=1e-5, btol=1e-5)[0] for one in logits.T]
+    def learn(cls, lessons: Lessons, corpus: Corpus, fast: np.ndarray) -> "Pupil":
+        """`fast` holds the fast model's logits for all the corpus's documents."""
+        rows, said = lessons.rows, lessons.word_logits
+        index = KeyIndex(np.union1d(_terms(corpus, rows).keys, lessons.word_keys))
+        design = _design(index, corpus, rows, fast[rows])[0]
+        # What the encoder says of each word alone is summed into a few more columns.
+        traits = np.zeros((design.shape[1], 5))
+        strengths = np.abs(said[:, POSITIVE] - said[:, NEGATIVE]) / 2
+        traits[index.find(lessons.word_keys)] = np.c_[said, strengths, np.ones(len(said))]
+        wider = sparse.hstack([design, sparse.csr_array(design @ traits)], "csr")
+        solved = np.column_stack(
+            [lsqr(wider, one, _PENALTY**0.5, atol=1e-5, btol=1e-5)[0] for one in lessons.logits.T]
         )
-        return cls(_keys(wordings), logits.astype("f4"), index.keys, weights.astype("f4"))
+        weights = solved[: len(traits)] + traits @ solved[len(traits) :]
+        return cls(wording_keys(lessons.wordings), index.keys, weights.astype(np.float32))
 
-    def logits(
-        self, wordings: Sequence[str], corpus: Corpus, rows: np.ndarray, fast: np.ndarray
-    ) -> np.ndarray:
-        """(n, 3), with NaN for a passage in which the pupil knows no term."""
-        known_wordings, known_terms = self._indexes
-        logits = np.empty((len(rows), 3))
-        for start in range(0, len(rows), _PIECE):
-            piece = slice(start, start + _PIECE)
-            design = _design(known_terms, corpus, rows[piece], fast[piece])
-            has_terms = np.diff(design[:, : len(self.term_keys)].indptr) > 0
-            logits[piece] = np.where(has_terms[:, None], design @ self.weights, np.nan)
-        places = known_wordings.find(_keys(wordings))
-        logits[places >= 0] = self.wording_logits[places[places >= 0]]
-        return logits
+    def features(self, corpus: Corpus, rows: np.ndarray, fast: np.ndarray) -> np.ndarray:
+        """(n, 4) what goes into the head. NaN for a passage in which the pupil knows no word."""
+        features = np.ones((len(rows), 4))
+        lengths = np.diff(corpus.document_token_offsets)[rows]
+        for start, stop in cut_rows(offsets_of(lengths), _PIECE_TOKENS, 1):
+            some = rows[start:stop]
+            design, has_words = _design(self._index, corpus, some, fast[some])
+            features[start:stop, :3] = np.where(has_words[:, None], design @ self.weights, np.nan)
+        return features
 
     @cached_property
-    def _indexes(self) -> tuple[KeyIndex, KeyIndex]:
-        return KeyIndex(self.wording_keys), KeyIndex(self.term_keys)
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self.term_keys)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
 
-def _keys(wordings: Sequence[str]) -> np.ndarray:
+def wording_keys(wordings: Iterable[str]) -> np.ndarray:
     return np.array([xxhash.xxh3_64_intdigest(one.encode()) for one in wordings], np.uint64)
 
 
-def _terms(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For every word and pair of neighbours in these documents, its place in `rows` and its key."""
+class _Terms(NamedTuple):
+    """Every token, and then every pair of neighbours, in some documents."""
+
+    places: np.ndarray  # which of the documents holds it
+    keys: np.ndarray
+    values: np.ndarray
+    is_word: np.ndarray
+
+
+def _terms(corpus: Corpus, rows: np.ndarray) -> _Terms:
     offsets = corpus.document_token_offsets
-    keys = corpus.vocabulary.keys[corpus.tokens[members(offsets, rows)]]
-    places = np.repeat(np.arange(len(rows)), offsets[rows + 1] - offsets[rows])
-    inside = places[1:] == places[:-1]
-    pairs = (keys[:-1] * _PAIR_MIXER + keys[1:])[inside]
-    return np.concatenate([places, places[1:][inside]]), np.concatenate([keys, pairs])
+    tokens, lengths = corpus.tokens[members(offsets, rows)], offsets[rows + 1] - offsets[rows]
+    keys, places = corpus.vocabulary.keys[tokens], np.repeat(np.arange(len(rows)), lengths)
+    values, seconds = lengths[places] ** -0.5, np.flatnonzero(places[1:] == places[:-1]) + 1
+    return _Terms(
+        np.append(places, places[seconds]),
+        np.append(keys, keys[seconds - 1] * _PAIR_MIXER + keys[seconds]),
+        np.append(values, _PAIR_VALUE * values[seconds]),
+        np.append(corpus.vocabulary.kinds[tokens] == WORD, np.zeros(len(seconds), bool)),
+    )
 
 
-def _design(index: KeyIndex, corpus: Corpus, rows: np.ndarray, fast: np.ndarray) -> Any:
-    from scipy import sparse
-
-    places, keys = _terms(corpus, rows)
+def _design(
+    index: KeyIndex, corpus: Corpus, rows: np.ndarray, fast: np.ndarray
+) -> tuple[Any, np.ndarray]:
+    """The regression's rows, and for each whether the index holds one of its words."""
+    places, keys, values, is_word = _terms(corpus, rows)
     columns = index.find(keys)
-    values = np.bincount(places)[places] ** -0.5
     known = columns >= 0
     shape = len(rows), len(index.keys)
     terms = sparse.csr_array((values[known], (places[known], columns[known])), shape)
-    dense = sparse.csr_array(np.column_stack([fast, np.ones(len(rows))]))
-    return sparse.hstack([terms, dense], "csr")
+    overall = sparse.csr_array(_overall(fast, np.bincount(places, minlength=len(rows))))
+    has_words = np.bincount(places[known & is_word], minlength=len(rows)) > 0
+    return sparse.hstack([terms, overall], "csr"), has_words
+
+
+def _overall(fast: np.ndarray, n_terms: np.ndarray) -> np.ndarray:
+    """The fast model's logits and probabilities, the passage's brevity, and a one."""
+    return np.c_[fast, softmax(fast, axis=1), 3 / np.sqrt(n_terms + 1), np.ones(len(fast))]

@@ -41,7 +41,9 @@ def headlines(figures: dict[str, Any]) -> list[str]:
 def encoder_line(encoder: dict[str, Any]) -> str:
     read = counted(encoder["sentences_read"], "sentence")
     if encoder["taught"]:
-        return f"The encoder read {read}, and from them taught the fast model to score the rest."
+        return (
+            f"The encoder read {read}: the closest calls, and a sample that taught the fast model."
+        )
     return f"The encoder read the {read} that the fast model was unsure of."
 
 

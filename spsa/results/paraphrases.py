@@ -53,7 +53,7 @@ def merge_paraphrases(
     verdicts, complete = meanings(_VERDICTS), True
     for kind, (label, most_listed, most_read) in _KINDS.items():
         own = [one for one in findings if one.kind == kind]
-        free = _free_clauses(index, own, label)
+        free = _free_clauses(index, findings, label)
         complete &= len(free) <= most_read
         wordings = sorted(free, key=len)[:most_read]
         vectors = meanings(wordings)

@@ -1,9 +1,9 @@
 """The default model together with the encoder, which is asked wherever the default is unsure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import regex
@@ -11,8 +11,9 @@ from scipy.special import softmax
 
 from spsa.core import model_file
 from spsa.core.arguments import as_texts
-from spsa.core.classes import CLASSES, NEUTRAL, Scores, class_codes
+from spsa.core.classes import CLASSES, Scores, class_codes
 from spsa.encoder.adapted import Encoder
+from spsa.encoder.blend import Blend
 from spsa.encoder.pupil import Pupil
 from spsa.encoder.source import Source
 from spsa.encoder.wording import wording
@@ -22,19 +23,12 @@ from spsa.sentiment.scores import Explanation
 from spsa.text.scorer import Passages
 
 # Precisions of the Gaussian prior on what labels change: the weights of features, and the bias.
-_FEATURE_PRECISION, _BIAS_PRECISION = 25.0, 3.0
+_FEATURE_PRECISION, _BIAS_PRECISION = 20.0, 6.0
 # The encoder reads only part of a text with more characters, while the default model reads it all.
 _LONGEST = 500
+# No margin between two logits is this wide, so a model with this limit asks about every doubt.
+_ANY_MARGIN = 1e6
 _LETTER = regex.compile(r"\p{L}")
-
-
-class Blend(NamedTuple):
-    """When the encoder is asked, and how the two answers are added up. Model files keep theirs."""
-
-    sure: float = 0.6  # from this probability on, the default model answers alone
-    fast: float = 0.7  # the weight of the default model's logits
-    encoder: float = 0.5  # the weight of the encoder's
-    neutral: float = -0.4  # added to the neutral logit, which the encoder overrates in new domains
 
 
 @dataclass(eq=False, kw_only=True)
@@ -42,9 +36,10 @@ class BlendedModel(SentimentModel):
     """What it inherits is the default model, which stars, columns and labels teach as ever."""
 
     encoder: Encoder
-    pupil: Pupil | None = None  # if there is one, it answers in the encoder's place
     blend: Blend = field(default_factory=Blend)
-    change: np.ndarray | None = None  # what labels have added to the encoder's or pupil's head
+    change: np.ndarray | None = None  # what labels have added to the encoder's head
+    pupil: Pupil | None = None  # if there is one, it answers in the encoder's place
+    close_call: float = _ANY_MARGIN  # except where its best two logits are nearer than this
 
     @classmethod
     def of(cls, model: SentimentModel, encoder: Encoder, **more: Any) -> "BlendedModel":
@@ -64,7 +59,8 @@ class BlendedModel(SentimentModel):
     def _blended(self, first: Scores, passages: Passages, n_jobs: int | None) -> Scores:
         rows, second = self._second_opinions(first, passages, n_jobs)
         probabilities, evidence = first.probabilities.copy(), first.evidence.copy()
-        probabilities[rows] = softmax(self.blend.fast * logits_of(first)[rows] + second, axis=1)
+        logits = self.blend.fast_part(logits_of(first)[rows]) + second
+        probabilities[rows] = softmax(logits, axis=1)
         evidence[rows] = True
         return Scores(probabilities, evidence)
 
@@ -72,46 +68,58 @@ class BlendedModel(SentimentModel):
         self, first: Scores, passages: Passages, n_jobs: int | None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The passages on which the encoder has a say, and what it adds to their logits."""
-        rows, wordings = self.doubts(first, passages)
-        head = self._head if self.change is None else self._head + self.change
-        logits = self.answers(head, passages, rows, wordings, n_jobs) * self.blend.encoder
-        logits[:, NEUTRAL] += self.blend.neutral
-        logits[~first.evidence[rows]] /= self.blend.encoder  # Alone, it speaks with full weight.
-        answered = ~np.isnan(logits[:, 0])
-        return rows[answered], logits[answered]
+        rows = self.unsure(first, passages)
+        second, margins = self.guesses(first, passages, rows, n_jobs)
+        asked = np.flatnonzero(margins < self.close_call)
+        logits = self.answers(self.taught_head, passages, rows[asked], n_jobs)
+        second[asked] = self.blend.encoder_part(logits, ~first.evidence[rows[asked]])
+        answered = ~np.isnan(second[:, 0])
+        return rows[answered], second[answered]
 
-    def doubts(self, first: Scores, passages: Passages) -> tuple[np.ndarray, list[str]]:
-        """The passages with words of which the default model is unsure, and their wordings."""
+    def unsure(self, first: Scores, passages: Passages) -> np.ndarray:
+        """The passages on which the default model needs a second opinion."""
         is_short = np.diff(passages.spans, axis=1)[:, 0] <= _LONGEST
-        unsure = ~first.evidence | (is_short & (first.probabilities.max(axis=1) < self.blend.sure))
-        found = {row: wording(passages[row]) for row in np.flatnonzero(unsure).tolist()}
-        rows = [row for row, text in found.items() if _LETTER.search(text)]
-        return np.array(rows, np.int64), [found[row] for row in rows]
+        is_doubted = first.probabilities.max(axis=1) < self.blend.sure
+        return np.flatnonzero(~first.evidence | (is_short & is_doubted))
+
+    def guesses(
+        self, first: Scores, passages: Passages, rows: np.ndarray, n_jobs: int | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What the pupil adds to these passages' logits, and how far the best class then leads.
+
+        Where no pupil can answer, those are NaN and zero.
+        """
+        if not self.pupil:
+            return np.full((len(rows), 3), np.nan), np.zeros(len(rows))
+        logits = self._pupil_features(self.pupil, passages, rows, n_jobs) @ self.pupil.head
+        second = self.blend.encoder_part(logits, ~first.evidence[rows])
+        ranked = np.sort(self.blend.fast_part(logits_of(first)[rows]) + second, axis=1)
+        return second, np.nan_to_num(ranked[:, 2] - ranked[:, 1])
+
+    def _pupil_features(
+        self, pupil: Pupil, passages: Passages, rows: np.ndarray, n_jobs: int | None
+    ) -> np.ndarray:
+        fast = logits_of(self.unlabelled.score_passages(passages, n_jobs))
+        return pupil.features(passages.corpus(n_jobs), rows, fast)
 
     @property
-    def _head(self) -> np.ndarray:
-        """From features to logits. The encoder's features are its vectors, a pupil's its logits."""
-        return np.eye(4, 3) if self.pupil else self.encoder.head
+    def taught_head(self) -> np.ndarray:
+        """The encoder's head, with what labels have added."""
+        return self.encoder.head + (0 if self.change is None else self.change)
 
     def answers(
-        self,
-        head: np.ndarray,
-        passages: Passages,
-        rows: np.ndarray,
-        wordings: Sequence[str],
-        n_jobs: int | None,
+        self, head: np.ndarray, passages: Passages, rows: np.ndarray, n_jobs: int | None
     ) -> np.ndarray:
-        """These passages' features, put through a head. NaN where one cannot be read."""
-        if not len(rows):
-            return np.empty((0, head.shape[1]))
-        if self.pupil:
-            fast = logits_of(self.unlabelled.score_passages(passages, n_jobs))[rows]
-            features = self.pupil.logits(wordings, passages.corpus(n_jobs), rows, fast)
-            return features @ head[:-1] + head[-1]
-        places = {one: place for place, one in enumerate(dict.fromkeys(wordings))}
-        pieces = self.encoder.vectors(list(places), n_jobs, self.settings.verbose)
-        answers = np.vstack([vectors @ head[:-1] + head[-1] for vectors in pieces])
-        return answers[[places[one] for one in wordings]]
+        """The encoder's vectors for these passages, put through a head. NaN where it has none."""
+        answers = np.full((len(rows), head.shape[1]), np.nan)
+        wordings = dict(worded(passages, rows))
+        if wordings:
+            places = {one: place for place, one in enumerate(dict.fromkeys(wordings.values()))}
+            pieces = self.encoder.vectors(list(places), n_jobs, self.settings.verbose)
+            distinct = np.vstack([vectors @ head[:-1] + head[-1] for vectors in pieces])
+            has_letters = np.isin(rows, list(wordings))
+            answers[has_letters] = distinct[[places[one] for one in wordings.values()]]
+        return answers
 
     @cached_property
     def unlabelled(self) -> SentimentModel:
@@ -119,24 +127,17 @@ class BlendedModel(SentimentModel):
         return self.fast.with_labels([], [])
 
     def with_labels(self, sentences: Any, labels: Any) -> "BlendedModel":
-        """Each of the two models learns from the labels on its own."""
+        """The default model, the encoder and any pupil each learn from the labels on their own."""
         texts = as_texts(sentences, "sentences")
         fast, codes = self.fast.with_labels(texts, labels), class_codes(labels, len(texts))
-        n_features, wordings = len(self._head), list(map(wording, texts))
-        design = self.answers(
-            np.eye(n_features),
-            Passages(texts),
-            np.arange(len(texts)),
-            wordings,
-            fast.settings.n_jobs,
-        )
-        read, change = ~np.isnan(design[:, 0]), None
-        if read.any():
-            design, codes = design[read], codes[read]
-            precisions = np.append(np.full(n_features - 1, _FEATURE_PRECISION), _BIAS_PRECISION)
-            weights, before = class_weights(codes), design @ self._head
-            change = fit_softmax(design, codes, weights, precisions, before, np.empty((0, 3)))
-        return replace(self, **_default_fields(fast), change=change)
+        head, pupil = self.encoder.head, self.pupil
+        examples = Passages(texts), np.arange(len(texts)), fast.settings.n_jobs
+        change = _change_of(head, self.answers(np.eye(len(head)), *examples), codes)
+        if pupil:
+            unchanged, features = np.eye(*pupil.head.shape), self._pupil_features(pupil, *examples)
+            pupil = replace(pupil, head=unchanged + _change_of(unchanged, features, codes))
+        blend = Blend.for_labels(len(texts))
+        return replace(self, **_default_fields(fast), blend=blend, change=change, pupil=pupil)
 
     def explain(self, text: str) -> Explanation:
         alone = self.fast.explain(text)
@@ -144,18 +145,21 @@ class BlendedModel(SentimentModel):
         rows, second = self._second_opinions(first, Passages([alone.text]), 1)
         if not len(rows):
             return alone
-        weight = self.blend.fast * alone.has_evidence
-        spans = [
-            span._replace(scores=tuple(weight * score for score in span.scores))  # type: ignore[arg-type]
-            for span in alone.spans
-        ]
-        scores = weight * alone.scores + second[0]
-        label, bias = CLASSES[scores.argmax()], weight * alone.bias
+
+        def weighed(scores: Any) -> np.ndarray:
+            return self.blend.fast_part(np.array(scores)) * alone.has_evidence
+
+        spans = [span._replace(scores=tuple(weighed(span.scores).tolist())) for span in alone.spans]
+        scores = weighed(alone.scores) + second[0]
+        label, bias = CLASSES[scores.argmax()], weighed(alone.bias)
         return Explanation(alone.text, spans, bias, scores, softmax(scores), label, True, second[0])
 
     def to_stored(self) -> model_file.Stored:
         stored = self.fast.to_stored()
-        stored.header["encoder"] = self.encoder.source._asdict() | {"blend": self.blend._asdict()}
+        stored.header["encoder"] = self.encoder.source._asdict() | {
+            "blend": self.blend._asdict(),
+            "close_call": self.close_call,
+        }
         parts = {
             "adapter": self.encoder.adapter,
             "pupil": self.pupil.to_arrays() if self.pupil else {},
@@ -179,9 +183,28 @@ class BlendedModel(SentimentModel):
             fast,
             encoder,
             pupil=Pupil(**pupil) if pupil else None,
+            close_call=named["close_call"],
             blend=Blend(**named["blend"]),
             change=stored.arrays.get("encoder.change"),
         )
+
+
+def worded(passages: Passages, rows: np.ndarray) -> Iterator[tuple[int, str]]:
+    """Those of these rows that hold a letter, each with its wording."""
+    for row in rows.tolist():
+        if _LETTER.search(text := wording(passages[row])):
+            yield row, text
+
+
+def _change_of(head: np.ndarray, features: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """What labels add to a head. The last feature is a one, and a row with NaN is left out."""
+    read = ~np.isnan(features[:, 0])
+    if not read.any():
+        return np.zeros_like(head)
+    features, codes = features[read], codes[read]
+    precisions = np.append(np.full(len(head) - 1, _FEATURE_PRECISION), _BIAS_PRECISION)
+    weights, before = class_weights(codes), features @ head
+    return fit_softmax(features, codes, weights, precisions, before, np.empty((0, 3)))
 
 
 def logits_of(scores: Scores) -> np.ndarray:

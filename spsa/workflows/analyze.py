@@ -143,8 +143,10 @@ def analyze(
         languages = reviews.languages(n_jobs) if stated is None else np.full(reviews.count, stated)
         scoring = Scoring(reviews.texts, corpus, languages, scorer, n_jobs)
         scorer = keep_to_budget(scoring, seed)
-        scorer, evaluation = _learn_from_labels(scorer, reviews, examples, seed, n_jobs)
-        scoring.scorer = scorer
+        scoring.scorer, evaluation = _learn_from_labels(scorer, reviews, examples, seed, n_jobs)
+        if examples:  # Labels change which sentences the encoder is asked about.
+            scoring.scorer = keep_to_budget(scoring, seed)
+        scorer = scoring.scorer
 
     summary = {
         "format": output_folder.FORMAT_VERSION,
