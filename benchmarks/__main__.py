@@ -1,7 +1,11 @@
+import platform
 import sys
 from importlib import import_module
 
 import typer
+
+from benchmarks.measure import instruction_set
+from spsa.core.shards import thread_count
 
 NAMES = (
     "sampler",
@@ -26,6 +30,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 @app.callback()
 def benchmarks() -> None:
     """Measure spsa beside its peers. Run on an idle machine."""
+    print(f"{platform.machine()}, {instruction_set()}, {thread_count(None)} cores")
 
 
 # Only the chosen benchmark is imported, so the others' peers cost it no time or memory.

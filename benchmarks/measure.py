@@ -1,6 +1,7 @@
 """Timing and printing shared by the benchmarks."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,18 @@ def best_seconds(job: Callable[[], Any], repeats: int = 3) -> float:
         job()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def median_seconds(jobs: Iterable[Callable[[], Any]]) -> float:
+    """The median time of different jobs, for work that would be cheaper the second time."""
+    return statistics.median(best_seconds(job, 1) for job in jobs)
+
+
+def instruction_set() -> str:
+    """The vectors that spsa's kernels are compiled for."""
+    from spsa_kernels.vectors import LANES
+
+    return {4: "128-bit vectors", 8: "AVX2", 16: "AVX-512"}[LANES]
 
 
 # A child inherits its parent's peak memory, so a small process in between starts the command.

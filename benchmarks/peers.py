@@ -4,12 +4,14 @@ import tempfile
 from functools import cache
 from itertools import combinations
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from spsa.core.classes import CLASSES
+from spsa.core.shards import thread_count
 
 NAMES = np.array(CLASSES)
 
@@ -20,6 +22,15 @@ def macro_f1(labels, predicted) -> float:
 
 class FastText:
     """Supervised fastText with bigrams, on lower-cased text with the punctuation set apart."""
+
+    # The stock 100 dimensions and two million buckets make an 800 MB table, and are no more
+    # accurate on so few reviews.
+    LEAN = MappingProxyType(
+        {"dim": 20, "bucket": 500_000, "wordNgrams": 2, "epoch": 10, "lr": 0.5, "verbose": 0}
+    )
+
+    def __init__(self, n_jobs: int | None = None):
+        self.threads = thread_count(n_jobs)
 
     def fit(self, X=(), y=(), reviews=None):
         import fasttext
@@ -32,9 +43,7 @@ class FastText:
             path = Path(folder) / "train.txt"
             lines = zip(labels, self._clean(texts), strict=True)
             path.write_text("".join(f"__label__{a} {b}\n" for a, b in lines), encoding="utf-8")
-            self.model = fasttext.train_supervised(
-                str(path), wordNgrams=2, epoch=10, lr=0.5, thread=2, verbose=0
-            )
+            self.model = fasttext.train_supervised(str(path), thread=self.threads, **self.LEAN)
         return self
 
     def predict(self, X):

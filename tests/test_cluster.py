@@ -126,7 +126,8 @@ def test_dask_columns(client):
 
 def test_a_worker_killed_while_sampling(client, model_file, tmp_path, monkeypatch, caplog):
     caplog.set_level(logging.CRITICAL)
-    after_a_checkpoint = dask_shards.STEPS_PER_CHECKPOINT + 7
+    monkeypatch.setattr(dask_shards, "STEPS_PER_CHECKPOINT", 10)
+    after_a_checkpoint = 17
     killed = kill_a_worker_on_call(
         monkeypatch, client, dask_shards.ClusterShards, "advance", after_a_checkpoint
     )
