@@ -25,7 +25,7 @@ from spsa_kernels.text.words import (
     role_of,
     special_row,
 )
-from spsa_kernels.vectors import load8, store, view
+from spsa_kernels.vectors import load8, mask_bits, store
 
 # What the scanner knows about the current sentence.
 _NOT_STARTED, _OPEN, _STOPPED = range(3)
@@ -251,7 +251,7 @@ def _spell_short_word(
     """
     eight = load8(chars, start)
     store(letters, spelled, eight)
-    is_other = view(eight < ord("a"), np.uint8) | view(eight > ord("z"), np.uint8)
+    is_other = mask_bits(eight < ord("a")) | mask_bits(eight > ord("z"))
     length = np.uint64(_LOWEST_BIT[is_other])
     key = result = KEY_START
     for step in range(8):
