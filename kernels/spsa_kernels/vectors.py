@@ -255,10 +255,3 @@ def store(typing: Any, array: Any, position: Any, vector: Any) -> Any:
 
     fits = array.layout == "C" and array.dtype == vector.dtype
     return (types.void(array, types.intp, vector), lower) if fits else None
-
-
-@intrinsic
-def mask_bits(typing: Any, mask: Any) -> Any:
-    """A mask of eight lanes as one byte, lane 0 lowest."""
-    signature = types.uint8(mask) if mask.width == 8 else None
-    return signature, lambda c, builder, _, args: builder.bitcast(args[0], ir.IntType(8))

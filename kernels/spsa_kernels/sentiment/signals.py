@@ -7,13 +7,12 @@ import numpy as np
 
 from spsa_kernels.jit import inline, int64, kernel
 from spsa_kernels.keys import home_slot
-from spsa_kernels.prefetch import prefetch
 from spsa_kernels.sentiment import layout
 from spsa_kernels.sentiment.pairs import pair_score
 from spsa_kernels.sentiment.terms import pair_code
 from spsa_kernels.text import patterns, roles
 from spsa_kernels.text.phrases import MOST_PARTIAL, match_run
-from spsa_kernels.vectors import convert, load, load8, splat, store
+from spsa_kernels.vectors import convert, load, load8, prefetch, splat, store
 
 # The weights of the words before and after a sentence's last "but".
 BEFORE_CONTRAST, AFTER_CONTRAST = np.float32(0.55), np.float32(1.35)

@@ -9,9 +9,8 @@ import numpy as np
 
 from spsa_kernels.jit import fast_kernel, inline, int64, kernel
 from spsa_kernels.keys import find_slot
-from spsa_kernels.prefetch import prefetch
 from spsa_kernels.text import codes
-from spsa_kernels.vectors import load, store
+from spsa_kernels.vectors import load, prefetch, store
 
 GRAM_BITS, LANE_STEP = 16, 32
 _EDGE = 32  # A space stands before and after each word.
