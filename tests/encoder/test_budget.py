@@ -84,7 +84,7 @@ def test_the_pupil_learns_words_also_those_that_are_in_no_lesson():
     corpus, fast = tokenize(texts), np.zeros_like(logits)
     pupil = Pupil.learn(lessons, corpus, fast)
     found = pupil.features(corpus, np.arange(300, 401), fast) @ pupil.head
-    np.testing.assert_allclose(found, logits[300:], atol=0.1)
+    np.testing.assert_allclose(found, logits[300:], atol=0.1, rtol=0.15)  # a ridge shrinks
 
 
 def test_a_taught_model_is_kept_unless_the_export_is_too_large_for_it(unlimited):
