@@ -91,7 +91,7 @@ def main() -> None:
     # Idle BLAS threads spin on the cores that the kernels' own threads need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The imports make a million lasting objects, which the collector would walk again and again.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(2_000_000, 50, 100)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
