@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypedDict
 
 import msgspec
@@ -15,12 +15,21 @@ import polars as pl
 
 from spsa.core.errors import InputError
 from spsa.tables.grid import find_header, grid_table
-from spsa.tables.json_shapes import Keys, cells_under, find_route, flatten, records_in, rows_of
+from spsa.tables.json_shapes import (
+    MAX_KEYS,
+    Keys,
+    cells_under,
+    find_route,
+    flatten,
+    records_in,
+    rows_of,
+)
 from spsa.tables.source import MAX_ROW_BYTES, Source
 from spsa.tables.table import ROW, Table, text_table
 
 MAX_OBJECT_BYTES = 256 << 20
 MAX_LOADED_LIST_BYTES = 8 << 20  # A longer list is streamed.
+_RECORDS_FOR_A_LATER_KEY = 50  # As many as the sample of a loaded table has of a rare column.
 
 # Some values, and the line of each if they stand one a line.
 Values = tuple[list[Any], Sequence[int] | None]
@@ -46,16 +55,30 @@ def open_json(source: Source, text: str, whole: bool) -> Table:
     if whole:
         table = text_table(source, _frames(chain([first], rest), route), None, notes)
     else:
-        sample, keys = flatten(records_in(values, route))
+        later = rest if source.pipe is None else ()  # A pipe cannot be read twice.
+        sample, keys = flatten(_with_later_keys(records_in(values, route), later, route))
         cells = partial(_streamed, source, one_a_line, route, keys)
         table = text_table(source, iter([sample]), cells, notes)
     return table if table.sample.width else Table(source.name)
 
 
+def _with_later_keys(records: list[Any], later: Iterable[Values], route: Route) -> list[Any]:
+    """The first records, and some of those further on that bring a key which these lack."""
+    seen = set().union(*records)
+    for values, _ in later:
+        if len(seen) > MAX_KEYS:
+            break
+        batch = records_in(values, route)
+        for key in sorted(set().union(*batch) - seen)[:MAX_KEYS]:
+            seen.add(key)
+            records += islice((one for one in batch if key in one), _RECORDS_FOR_A_LATER_KEY)
+    return records
+
+
 def _streamed(
     source: Source, one_a_line: bool, route: Route, keys: dict[str, Keys], names: Sequence[str]
 ) -> Iterator[pl.DataFrame]:
-    """The rows of a file by the route and the keys that its start showed."""
+    """The rows of a file by the route and the keys that its sample showed."""
     keys = {name: keys[name] for name in names}
     # Told which fields are wanted, the decoder passes over the others without building them.
     wanted = TypedDict("wanted", {path[0]: Any for path in keys.values()}, total=False)  # type: ignore[misc]

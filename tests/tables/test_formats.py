@@ -262,3 +262,13 @@ def test_real_reviews(data, tmp_path, name, writer):
     found = read_reviews(tmp_path / "saved")
     assert (found.texts, found.scale) == (real["text"].to_list(), (1, 5))
     assert found.ratings.tolist() == real["rating"].to_list()
+
+
+@pytest.mark.parametrize("name", ["late.jsonl", "late.json"])
+def test_a_stream_sees_a_json_key_that_first_appears_late(tmp_path, name):
+    rows = [{"text": f"Stay {number} was {'very ' * 200}fine."} for number in range(9000)]
+    rows += [{"title": f"Awful stay {number}", "text": "We left early."} for number in range(3)]
+    lines = "\n".join(map(json.dumps, rows))
+    (tmp_path / name).write_text(lines if name.endswith("l") else json.dumps(rows))
+    (found,) = partitions(tmp_path / name, roles=("title",))
+    assert found.read()["text"][-1] == "Awful stay 2\nWe left early."
