@@ -1,25 +1,44 @@
 """`spsa analyze`, `spsa search` and the report, as whole processes and in a browser."""
 
-import csv
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlencode
 
 import numpy as np
+import polars as pl
 import typer
 from selenium.webdriver.support.wait import WebDriverWait
 
+import spsa
+from benchmarks import workloads
 from benchmarks.browsers import BROWSERS, is_installed, load, set_viewport, start_browser
-from benchmarks.data import PAPER_REVIEWS, DataOption, speed_reviews
-from benchmarks.measure import ProcessCost, print_table, process_cost
+from benchmarks.data import PAPER_REVIEWS, DataOption
+from benchmarks.measure import best_seconds, print_table, process_cost
+from benchmarks.workloads import FILTERS, write_export
+from spsa.core.classes import CLASSES
 
 SPSA = (sys.executable, "-m", "spsa")
 LARGE = 40_000
-FILTERS = {"traveller": 4, "channel": 3, "floor": 12}  # The number of values in each.
-QUERIES = ("renovation", "front desk", "the", "wasn't clean", "room + dirty, noise")
+# Each query, with the pattern that a scan would use for it.
+QUERIES = {
+    "cockroach": r"\bcockroach",
+    "breakfast": r"\bbreakfast",
+    "room": r"\broom",
+    "renovation": r"\brenovat",
+    "front desk": r"\bfront desk",
+    "the": r"\bthe\b",
+    "wasn't clean": r"\bwas(n.?t| not) clean",
+    "room + dirty, noise": r"\broom.*\bdirty|\bdirty.*\broom|\bnoise",
+}
+GENERATED_QUERIES = {
+    "ba": r"\bba\b",
+    "ba da": r"\bba da\b",
+    "fa + ga, ka": r"\bfa\b.*\bga\b|\bga\b.*\bfa\b|\bka\b",
+}
 
 # What someone would write without spsa: split, fit on the stars, and score with both methods.
 PEER = """
@@ -44,54 +63,57 @@ vader = SentimentIntensityAnalyzer()
 
 def main(
     data: DataOption = None,
+    size: Annotated[list[int] | None, typer.Option(help="Numbers of reviews.")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="Runs of each; the fastest counts.")] = 3,
+    peer_up_to: Annotated[int, typer.Option(help="The peer takes minutes on more.")] = LARGE,
+    browsers: Annotated[bool, typer.Option(help="Whether to time the report.")] = True,
 ) -> None:
     """Time analyze beside a TF-IDF + SVM and VADER script, then search and the report."""
-
-    def best(*command: str | Path, runs: int = repeats) -> ProcessCost:
-        return min(process_cost(*command) for _ in range(runs))
-
+    queries = QUERIES if data else GENERATED_QUERIES
     with tempfile.TemporaryDirectory() as scratch:
         rows: list[list] = []
-        for n in (PAPER_REVIEWS, LARGE):
+        for n in size or (PAPER_REVIEWS, LARGE):
             source, out = Path(scratch, f"{n}.csv"), Path(scratch, str(n))
-            write_export(source, *speed_reviews(data, n))
+            write_export(source, *workloads.reviews(data, n))
             analyze = [*SPSA, "analyze", source, "--out", out]
             analyze += [f"--filter-column={name}" for name in FILTERS]
-            process_cost(*analyze)  # Compiles what is not cached.
-            ours = best(*analyze)
-            peer = best(sys.executable, "-c", PEER, source, runs=repeats if n < LARGE else 1)
-            growth = ours.seconds / (rows[0][1] if rows else ours.seconds)
+            if not rows:
+                process_cost(*analyze)  # Compiles what is not cached.
+            runs = range(repeats if n <= LARGE else 1)
+            ours, versus = min(process_cost(*analyze) for _ in runs), ["", ""]
+            if n <= peer_up_to:
+                peer = min(process_cost(sys.executable, "-c", PEER, source) for _ in runs)
+                versus = [peer.seconds, f"{peer.seconds / ours.seconds:.1f}x"]
+            growth = f"{ours.seconds / rows[-1][1]:.1f}x" if rows else ""
             report_mb = (out / "report.html").stat().st_size / 1e6
-            ratio = peer.seconds / ours.seconds
-            rows.append(
-                [n, ours.seconds, growth, round(ours.peak_mb), peer.seconds, ratio, report_mb]
-            )
+            rows.append([n, ours.seconds, growth, round(ours.peak_mb), *versus, report_mb])
+            if n >= LARGE:
+                print_search_times(out, queries)
+            if n == LARGE and browsers:
+                print_report_times(out, tuple(queries)[-5:], repeats)
         header = ["reviews", "analyze s", "growth", "peak MB", "peer s", "speed-up", "report MB"]
         print_table("analyze, as a whole warm process", header, rows)
 
-        queries = QUERIES if data else ("ba", "ba da", "fa + ga, ka")
-        searches = [best(*SPSA, "search", out, query).seconds for query in queries]
-        print_table(
-            f"Searching {LARGE:,} reviews",
-            ["query", "spsa search s"],
-            zip(queries, searches, strict=True),
-        )
-        print_report_times(out, queries, repeats)
 
+def print_search_times(folder: Path, queries: dict[str, str]) -> None:
+    """In Python, beside a scan of the scored sentences that are already in memory."""
+    analysis, shares = spsa.Analysis(folder), pl.col(*CLASSES).mean()
+    scored = pl.read_csv(folder / "sentences.csv", columns=["row", "text", *CLASSES])
 
-def write_export(path: Path, texts: list[str], stars: np.ndarray) -> None:
-    """With made-up dates, groups and three columns to filter by, so that all is computed."""
-    rng = np.random.default_rng(0)
-    dates = np.datetime64("2020-01-01") + rng.integers(0, 1800, len(texts)).astype("m8[D]")
-    made_up = {
-        name: [f"{name} {number}" for number in rng.integers(0, n_values, len(texts))]
-        for name, n_values in ({"hotel": 50} | FILTERS).items()
-    }
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["text", "rating", "date", *made_up])
-        writer.writerows(zip(texts, stars, dates, *made_up.values(), strict=True))
+    def scan(pattern: str) -> pl.DataFrame:
+        found = scored.lazy().filter(pl.col("text").str.contains(f"(?i){pattern}"))
+        return found.group_by("row").agg(shares).select(shares).collect()
+
+    rows = []
+    for query, pattern in queries.items():
+        ours = best_seconds(partial(spsa.search, analysis, query), 5)
+        theirs = best_seconds(partial(scan, pattern), 5)
+        command = process_cost(*SPSA, "search", folder, query).seconds
+        found = spsa.search(analysis, query).reviews
+        timings = f"{1000 * ours:.1f}", f"{1000 * theirs:.1f}", f"{theirs / ours:.1f}x"
+        rows.append([query, found, *timings, command])
+    header = ["query", "reviews", "search, ms", "polars scan, ms", "speed-up", "spsa search, s"]
+    print_table(f"Searching {len(analysis.ratings):,} reviews", header, rows)
 
 
 def print_report_times(folder: Path, queries: tuple[str, ...], repeats: int) -> None:

@@ -13,6 +13,8 @@ from benchmarks.analysis import PEER as ANALYZE_PEER
 from benchmarks.analysis import SPSA
 from benchmarks.data import PAPER_REVIEWS, DataOption
 from benchmarks.measure import ProcessCost, print_table, process_cost
+from benchmarks.peers import FastText
+from spsa.core.shards import thread_count
 
 SIZES = [200, PAPER_REVIEWS, 40_000, 400_000]
 
@@ -26,7 +28,7 @@ clean = clean.str.replace_all(r'''([.,!?;:()"'])''', " $1 ")
 _TRAIN_PEER = f"""{_CLEAN}
 lines = "__label__" + (rows["rating"] - 3).sign().cast(pl.String) + " " + clean
 open(sys.argv[2] + ".txt", "w").write("\\n".join(lines))
-options = dict(wordNgrams=2, epoch=10, lr=0.5, thread=2, verbose=0)
+options = dict({dict(FastText.LEAN)}, thread={thread_count(None)})
 fasttext.train_supervised(sys.argv[2] + ".txt", **options).save_model(sys.argv[2])
 """
 _PREDICT_PEER = f"""{_CLEAN}
@@ -49,21 +51,34 @@ class Feature(NamedTuple):
     peer: tuple = ()
 
 
-def features(folder: Path) -> list[Feature]:
+def features(folder: Path, encoder: bool) -> list[Feature]:
     """In an order in which each finds the files that it needs."""
 
     def job(name: str) -> tuple:
         return sys.executable, "-m", "benchmarks.sweep_jobs", name, folder
 
     def python(name: str, peer: str = "") -> Feature:
-        return Feature(name, "Python", job(name), peer, job(f"{name}_peer") if peer else ())
+        return Feature(
+            name,
+            "Python",
+            job(name.replace(", ", "_").replace(" ", "_")),
+            peer,
+            job(f"{name}_peer") if peer else (),
+        )
 
     def command(name: str, arguments: tuple, peer_name: str = "", *peer) -> Feature:
         script = peer if peer[:1] == (sys.executable,) else (sys.executable, "-c", *peer)
-        return Feature(name, "command", (*SPSA, name, *arguments), peer_name, script)
+        return Feature(
+            name, "command", (*SPSA, name.partition(",")[0], *arguments), peer_name, script
+        )
 
     reviews, sentences, labels = (folder / f"{n}.csv" for n in ("reviews", "sentences", "labels"))
     model, theirs, out = folder / "model.spsa", folder / "fasttext.bin", folder / "analysis"
+    mixed, few = folder / "mixed.csv", folder / "few.csv"
+    encoded = [
+        command("analyze, encoder", (few, "--model", model, "--encoder", "--out", folder / "few")),
+        python("predict, encoder"),
+    ]
     return [
         command("train", (reviews, "--out", model), "fastText", _TRAIN_PEER, reviews, theirs),
         python("fit", "fastText"),
@@ -73,37 +88,53 @@ def features(folder: Path) -> list[Feature]:
             *("fastText", _PREDICT_PEER, sentences, theirs, folder / "theirs.csv"),
         ),
         python("predict", "fastText"),
+        python("predict_towards"),
         python("explain"),
-        command("lexicon", (reviews,), "LSA", *job("lexicon_peer"), "once"),
+        command("lexicon", (reviews,), "LSA", *job("lexicon_peer"), "0"),
         python("lexicon", "LSA"),
         command("analyze", (reviews, "--out", out), "SVM and VADER", ANALYZE_PEER, reviews),
         python("analyze"),
+        python("problems"),
+        python("changes"),
+        command("search, changes", (out, "--split", "2023-01")),
+        python("workbook"),
+        command("analyze, eight languages", (mixed, "--out", folder / "mixed")),
+        python("predict, eight languages"),
         command("search", (out, "breakfast"), "polars scan", _SEARCH_PEER, out / "sentences.csv"),
         python("search", "polars scan"),
-        command("evaluate", (reviews, "--labels", labels), "SVM", *job("evaluate_peer"), "once"),
+        command("evaluate", (reviews, "--labels", labels), "SVM", *job("evaluate_peer"), "0"),
         python("evaluate", "SVM"),
         python("save", "fastText"),
         python("load", "fastText"),
+        *encoded * encoder,
     ]
 
 
-def measure(feature: Feature, command: tuple) -> ProcessCost:
-    cost = process_cost(*command)
+def measure(feature: Feature, command: tuple, repeats: int) -> ProcessCost:
     if feature.interface == "Python":
+        cost = process_cost(*command, str(repeats))
         return cost._replace(seconds=float(cost.printed))
     # A quick command runs again, which leaves out compiling and a cold disk.
-    return min(cost, *(process_cost(*command) for _ in range(2))) if cost.seconds < 8 else cost
+    costs = [process_cost(*command)]
+    costs += [process_cost(*command) for _ in range(repeats - 1) if costs[0].seconds < 8]
+    return min(costs)
 
 
-def sweep_rows(folders: dict[str, Path], only: list[str] | None, with_peers: set[str]):
+def sweep_rows(
+    folders: dict[str, Path],
+    only: list[str] | None,
+    with_peers: set[str],
+    repeats: int,
+    encoder: bool = False,
+):
     earlier: dict[tuple[str, str], tuple[ProcessCost, int]] = {}
     rows = []
     for title, folder in folders.items():
         size = (folder / "reviews.csv").stat().st_size
-        for order, feature in enumerate(features(folder)):
+        for order, feature in enumerate(features(folder, encoder)):
             if only and feature.name not in only:
                 continue
-            cost = measure(feature, feature.ours)
+            cost = measure(feature, feature.ours, repeats)
             growth = ["", ""]
             if before := earlier.get(feature[:2]):
                 # As a power law, for exactly ten times the input.
@@ -114,7 +145,7 @@ def sweep_rows(folders: dict[str, Path], only: list[str] | None, with_peers: set
             earlier[feature[:2]] = cost, size
             versus = ["", ""]
             if feature.peer_name and title in with_peers:
-                ratio = measure(feature, feature.peer).seconds / cost.seconds
+                ratio = measure(feature, feature.peer, repeats).seconds / cost.seconds
                 versus = [feature.peer_name, f"{ratio:.1f}x"]
             timing = f"{cost.seconds:.3g}", round(cost.peak_mb)
             rows.append((order, [*feature[:2], title, *timing, *growth, *versus]))
@@ -129,27 +160,36 @@ def main(
     size: Annotated[list[int] | None, typer.Option(help="Numbers of reviews.")] = None,
     only: Annotated[list[str] | None, typer.Option(help="Features, with those they need.")] = None,
     peers_up_to: Annotated[int, typer.Option(help="Peers take long on more reviews.")] = 40_000,
+    reviews: Annotated[str, typer.Option(help="The set that the reviews come from.")] = "yelp",
+    repeats: Annotated[
+        int, typer.Option(min=1, help="Runs of a quick job; the fastest counts.")
+    ] = 3,
+    encoder: Annotated[bool, typer.Option(help="Whether to try it, on one review in 200.")] = False,
     shapes: Annotated[bool, typer.Option(help="Whether to try the awkward shapes.")] = True,
 ) -> None:
     """Time, peak memory, growth and the ratio to the fastest peer, for every feature."""
     header = ["feature", "through", "reviews", "s", "MB", "time, per 10x", "memory, per 10x"]
-    startup = min(process_cost(*SPSA, "--help") for _ in range(5))
+    startup = min(process_cost(*SPSA, "--help") for _ in range(repeats))
     print(f"spsa --help takes {startup.seconds:.2f} s and {startup.peak_mb:.0f} MB.")
     with tempfile.TemporaryDirectory() as scratch:
         sizes = {f"{n:,}": n for n in size or SIZES}
         folders = {title: Path(scratch, str(n)) for title, n in sizes.items()}
         for title, n in sizes.items():
-            workloads.write_workload(folders[title], data, *workloads.reviews(data, n))
-        rows = sweep_rows(folders, only, {title for title, n in sizes.items() if n <= peers_up_to})
+            workloads.write_workload(folders[title], data, *workloads.reviews(data, n, reviews))
+            workloads.write_export(
+                folders[title] / "mixed.csv", *workloads.in_many_languages(data, n)
+            )
+        with_peers = {title for title, n in sizes.items() if n <= peers_up_to}
+        rows = sweep_rows(folders, only, with_peers, repeats, encoder)
         print_table("By size", [*header, "peer", "speed-up"], rows)
 
         rows = []
         for shape in workloads.SHAPES if shapes else ():
             folders = {f"{n:,}": Path(scratch, shape, str(n)) for n in (2000, 20_000)}
             for folder in folders.values():
-                reshaped = workloads.reshaped(shape, *workloads.reviews(data, int(folder.name)))
-                workloads.write_workload(folder, data, *reshaped)
-            found = sweep_rows(folders, ["train", "predict", "analyze"], set())
+                usual = workloads.reviews(data, int(folder.name), reviews)
+                workloads.write_workload(folder, data, *workloads.reshaped(shape, *usual))
+            found = sweep_rows(folders, ["train", "predict", "analyze"], set(), repeats)
             rows += [[shape, *row[:2], *row[3:7]] for row in found if row[5]]
         if rows:
             print_table(

@@ -1,12 +1,13 @@
 """The sweep's Python jobs, each run in a process of its own so that its memory is its own.
 
-`python -m benchmarks.sweep_jobs NAME FOLDER [once]` prints the job's seconds, without set-up.
+`python -m benchmarks.sweep_jobs NAME FOLDER REPEATS` prints the job's seconds, without set-up.
 Each job does its set-up and returns the work to time. Later jobs use what earlier ones saved.
 """
 
 import sys
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import polars as pl
 
@@ -55,6 +56,24 @@ def predict_peer(folder):
     return lambda: peer.predict(sentences)
 
 
+def predict_eight_languages(folder):
+    model, texts = spsa.load(folder / "mixed" / "model.spsa"), _column(folder / "mixed.csv")
+    return lambda: model.predict(texts)
+
+
+def predict_encoder(folder):
+    model = spsa.load(folder / "few" / "model.spsa")
+    sentences = _column(folder / "few" / "sentences.csv")
+    return lambda: model.predict(sentences)
+
+
+def predict_towards(folder):
+    """Each sentence towards its longest word."""
+    model, sentences = spsa.load(folder / "model.spsa"), _column(folder / "sentences.csv")
+    targets = [max(text.split(), key=len, default="") for text in sentences]
+    return lambda: model.predict_towards(sentences, targets)
+
+
 def explain(folder):
     model, sentences = spsa.load(folder / "model.spsa"), _column(folder / "sentences.csv")
     return lambda: sum(len(model.explain(text).spans) for text in sentences[::100])
@@ -76,6 +95,28 @@ def lexicon_peer(folder):
 
 def analyze(folder):
     return lambda: spsa.analyze(folder / "reviews.csv", folder / "analysis")
+
+
+def problems(folder):
+    """That stage of `analyze` alone. The memory is that of a whole analysis."""
+    from spsa.workflows import writing
+
+    with mock.patch.object(writing, "find_problems", wraps=writing.find_problems) as stage:
+        spsa.analyze(folder / "reviews.csv", model=folder / "model.spsa")
+    return lambda: writing.find_problems(*stage.call_args.args)
+
+
+def changes(folder):
+    analysis = spsa.Analysis(folder / "analysis")
+    return lambda: analysis.overview(split="2023-01")["changes"]
+
+
+def workbook(folder):
+    from spsa.report.workbook import workbook_bytes
+    from spsa.results.finding_frames import workbook_sheets
+
+    analysis = spsa.Analysis(folder / "analysis")
+    return lambda: workbook_bytes(workbook_sheets(analysis.summary, analysis.groups))
 
 
 def search(folder):
@@ -128,9 +169,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", spsa.FitWarning)
     work = globals()[sys.argv[1]](Path(sys.argv[2]))
     # The first run loads modules and kernels. Next to a long job that is too little to matter.
-    first = best_seconds(work, 1)
-    print(
-        first
-        if first > 10 or sys.argv[3:] == ["once"]
-        else best_seconds(work, 1 if first > 2 else 3)
-    )
+    first, repeats = best_seconds(work, 1), int(sys.argv[3])
+    print(first if first > 10 or not repeats else best_seconds(work, 1 if first > 2 else repeats))

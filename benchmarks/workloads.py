@@ -1,34 +1,49 @@
 """Review collections of any size and of awkward shapes, written as files for the sweep."""
 
+import csv
 import zlib
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from benchmarks import data as sets
-from benchmarks.analysis import write_export
 
 MOST_REAL_REVIEWS = 40_000
 SHAPES = ("very short texts", "very long texts", "huge vocabulary", "Cyrillic", "Chinese")
+FILTERS = {"traveller": 4, "channel": 3, "floor": 12}  # The number of values in each.
+_LANGUAGES = """hotel fr_restaurant es_hotel de_restaurant tr_hotel id_restaurant zh_restaurant
+    ar_restaurant""".split()
+_REVIEWS_PER_ENCODED = 200  # The encoder is some thousand times slower, and gets that much less.
 _CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопщрстувшжыз")
 
 
-def reviews(data: Path | None, n: int) -> tuple[list[str], np.ndarray]:
+def reviews(data: Path | None, n: int, name: str = "hotel") -> tuple[list[str], np.ndarray]:
     """Past the real reviews, new ones recombine their sentences and bring new words."""
-    texts, stars = sets.speed_reviews(data, min(n, MOST_REAL_REVIEWS))
-    rng = np.random.default_rng(0)
-    pools = {
-        star: np.array(
-            sets.split_sentences([texts[i] for i in np.flatnonzero(stars == star)]), object
-        )
-        for star in (np.unique(stars) if n > len(texts) else ())
-    }
-    more_stars = rng.choice(stars, n - len(texts))
-    for number, star in enumerate(more_stars):
-        sentences = pools[star][rng.integers(len(pools[star]), size=1 + rng.poisson(11))]
-        texts.append(f"{sets.nonsense_word(10**6 + number // 2)} " + " ".join(sentences))
-    return texts, np.concatenate([stars, more_stars])
+    n_real = min(n, MOST_REAL_REVIEWS)
+    texts, stars = sets.reviews(data, name, n_real) if data else sets.generated_reviews(n_real)
+    rng, n_real = np.random.default_rng(0), len(texts)
+    more_stars, more_texts = rng.choice(stars, n - n_real), np.empty(n - n_real, object)
+    for star in np.unique(more_stars):
+        models, rows = np.flatnonzero(stars == star), np.flatnonzero(more_stars == star)
+        pool = sets.split_sentences([texts[row] for row in models])
+        lengths = 1 + rng.poisson(max(len(pool) / len(models) - 1, 0), len(rows))
+        drawn = map(pool.__getitem__, rng.integers(len(pool), size=lengths.sum()).tolist())
+        for row, length in zip(rows.tolist(), lengths.tolist(), strict=True):
+            more_texts[row] = " ".join(
+                [sets.nonsense_word(10**6 + row // 2), *islice(drawn, length)]
+            )
+    return [*texts, *more_texts], np.concatenate([stars, more_stars])
+
+
+def in_many_languages(data: Path | None, n: int) -> tuple[list[str], np.ndarray]:
+    """As many reviews in each of eight languages and three scripts, shuffled."""
+    texts, stars = zip(
+        *(reviews(data, -(-n // len(_LANGUAGES)), name) for name in _LANGUAGES), strict=True
+    )
+    every, order = list(chain(*texts)), np.random.default_rng(0).permutation(n)
+    return [every[row] for row in order], np.concatenate(stars)[order]
 
 
 def reshaped(shape: str, texts: list[str], stars: np.ndarray) -> tuple[list[str], np.ndarray]:
@@ -61,10 +76,26 @@ def _as_han(word: str) -> str:
     )
 
 
+def write_export(path: Path, texts: list[str], stars: np.ndarray) -> None:
+    """With made-up dates, groups and three columns to filter by, so that all is computed."""
+    rng = np.random.default_rng(0)
+    dates = np.datetime64("2020-01-01") + rng.integers(0, 1800, len(texts)).astype("m8[D]")
+    made_up = {
+        name: [f"{name} {number}" for number in rng.integers(0, n_values, len(texts))]
+        for name, n_values in ({"hotel": 50} | FILTERS).items()
+    }
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["text", "rating", "date", *made_up])
+        writer.writerows(zip(texts, stars, dates, *made_up.values(), strict=True))
+
+
 def write_workload(folder: Path, data: Path | None, texts: list[str], stars: np.ndarray) -> None:
-    """reviews.csv, their sentences.csv, labels.csv, and the texts as Parquet for quick set-up."""
+    """reviews.csv, a few of them, their sentences, labels, and Parquet for a quick set-up."""
     folder.mkdir(parents=True)
     write_export(folder / "reviews.csv", texts, stars)
+    n_few = max(len(texts) // _REVIEWS_PER_ENCODED, 1)
+    write_export(folder / "few.csv", texts[:n_few], stars[:n_few])
     pl.DataFrame({"text": texts, "rating": stars}).write_parquet(folder / "reviews.parquet")
     pl.DataFrame({"text": sets.split_sentences(texts)}).write_csv(folder / "sentences.csv")
     sentences, labels = sets.speed_sentences(data, 240)
