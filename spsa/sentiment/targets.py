@@ -3,7 +3,8 @@
 Search, topics, problems and `predict_towards` all go by `score_clauses`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,17 @@ import numpy as np
 from spsa.core.arguments import as_texts
 from spsa.core.classes import NEGATIVE, POSITIVE, Scores
 from spsa.core.errors import InputError
-from spsa.core.ragged import owners
+from spsa.core.ragged import is_first, members, owners
 from spsa.sentiment.model import SentimentModel
+from spsa.text.characters import code_points, spelled
 from spsa.text.clauses import ClauseCuts, split_clauses
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.detection import UNKNOWN, codes_of, detect_languages, language_number
 from spsa.text.lexicon import match_corpus
 from spsa.text.scorer import Passages, run_passages
+from spsa.text.vocabulary import offsets_of
 from spsa.text.word_forms import stems
+from spsa_kernels.ragged import take_rows, used_ids
 from spsa_kernels.text import clauses, codes
 
 # What a neighbour that is surely positive adds to a clause's log odds of being positive, and takes
@@ -95,11 +99,12 @@ def score_towards(
     scores = score_clauses(cuts, of_sentences, lambda rows: score(cuts.offsets, rows))
     # Each clause has one vote, and the probabilities only settle a tie.
     votes = np.eye(3)[scores.codes] + scores.probabilities / (1 + len(cuts.links))
+    documents = np.array([numbers[text] for text in texts], np.int64)
+    pairs, places = _places(corpus, languages, documents, tokenize(targets, n_jobs))
+    rows = owners(cuts.offsets, places)
+    counted = (is_first(pairs) | is_first(rows)) & scores.evidence[rows]
     totals = np.zeros((len(texts), 3))
-    documents = [numbers[text] for text in texts]
-    for pair, places in enumerate(_places(corpus, languages, documents, tokenize(targets, n_jobs))):
-        rows = np.unique(owners(cuts.offsets, np.array(places, np.int64)))
-        totals[pair] = votes[rows[scores.evidence[rows]]].sum(axis=0)
+    np.add.at(totals, pairs[counted], votes[rows[counted]])
     evidence = totals.sum(axis=1) > 0
     if unnamed := [texts[pair] for pair in np.flatnonzero(~evidence)]:
         totals[~evidence] = model.score_passages(Passages(unnamed), n_jobs).probabilities
@@ -107,35 +112,41 @@ def score_towards(
 
 
 def _places(
-    corpus: Corpus, languages: np.ndarray, documents: list[int], targets: Corpus
-) -> Iterator[list[int]]:
-    """For each target, the tokens of its document at which it begins, in any form or spelling."""
-    keys = {
-        code: (_keys(corpus, code), _keys(targets, code)) for code in np.unique(languages).tolist()
-    }
-    offsets, target_offsets = corpus.document_token_offsets, targets.document_token_offsets
-    for pair, document in enumerate(documents):
-        text_keys, target_keys = keys[languages[document]]
-        start, end = offsets[document : document + 2]
-        words = {
-            place: text_keys[word]
-            for place, word in enumerate(corpus.tokens[start:end].tolist(), start)
-            if text_keys[word]
-        }
-        own = targets.tokens[target_offsets[pair] : target_offsets[pair + 1]].tolist()
-        wanted = "".join(target_keys[word] for word in own)
-        # Joined up, "wi-fi" and "wifi" are alike. A match begins and ends where words do.
-        edges = np.cumsum([0, *map(len, words.values())]).tolist()
-        joined, ends = "".join(words.values()), set(edges)
-        yield [
-            place
-            for place, edge in zip(words, edges, strict=False)
-            if wanted and joined.startswith(wanted, edge) and edge + len(wanted) in ends
-        ]
+    corpus: Corpus, languages: np.ndarray, documents: np.ndarray, targets: Corpus
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs, and the tokens of their documents at which their targets begin, in any form."""
+    # Joined up, "wi-fi" and "wifi" are alike. A match begins and ends where words do.
+    text, edges = _joined_stems(corpus, languages)
+    sought, target_edges = _joined_stems(targets, languages[documents])
+    bounds, cuts = (
+        edges[corpus.document_token_offsets],
+        target_edges[targets.document_token_offsets],
+    )
+    ranges = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
+    found = []
+    for pair, ((start, end), (a, b)) in enumerate(
+        zip(ranges, pairwise(cuts.tolist()), strict=True)
+    ):
+        while a < b and (start := text.find(sought[a:b], start, end)) >= 0:
+            found += [pair, start, start + b - a]
+            start += 1
+    pairs, starts, ends = np.array(found, np.int64).reshape(-1, 3).T
+    places = owners(edges, starts)
+    whole = (edges[places] == starts) & (edges[owners(edges, ends)] == ends)
+    return pairs[whole], places[whole]
 
 
-def _keys(corpus: Corpus, code: str) -> list[str]:
-    """Each word's stem, and nothing for punctuation."""
-    is_word = (corpus.vocabulary.kinds != codes.PUNCTUATION).tolist()
-    found = stems(corpus.vocabulary.words, code)
-    return [stem if kept else "" for stem, kept in zip(found, is_word, strict=True)]
+def _joined_stems(corpus: Corpus, languages: np.ndarray) -> tuple[str, np.ndarray]:
+    """The tokens' stems end to end, with nothing for punctuation, and the offsets of each."""
+    vocabulary, offsets = corpus.vocabulary, corpus.document_token_offsets
+    found, rows = [""], np.zeros(len(corpus.tokens), np.int64)
+    for code in np.unique(languages).tolist():
+        documents = np.flatnonzero(languages == code)
+        words = used_ids(corpus.tokens, offsets, documents, len(vocabulary))
+        words = words[vocabulary.kinds[words] != codes.PUNCTUATION]
+        word_rows, tokens = np.zeros(len(vocabulary), np.int64), members(offsets, documents)
+        word_rows[words] = len(found) + np.arange(len(words))
+        rows[tokens] = word_rows[corpus.tokens[tokens]]
+        found += stems(vocabulary.take(words).words, code)
+    letters, edges = take_rows(code_points("".join(found)), offsets_of(list(map(len, found))), rows)
+    return spelled(letters), edges
