@@ -6,6 +6,7 @@ Each job does its set-up and returns the work to time. Later jobs use what earli
 
 import sys
 import warnings
+from itertools import count
 from pathlib import Path
 from unittest import mock
 
@@ -62,9 +63,10 @@ def predict_eight_languages(folder):
 
 
 def predict_encoder(folder):
-    model = spsa.load(folder / "few" / "model.spsa")
-    sentences = _column(folder / "few" / "sentences.csv")
-    return lambda: model.predict(sentences)
+    """One sentence in 200. Each run takes others, since the encoder remembers what it has read."""
+    model, sentences = spsa.load(folder / "few" / "model.spsa"), _column(folder / "sentences.csv")
+    starts = count()
+    return lambda: model.predict(sentences[next(starts) :: 200])
 
 
 def predict_towards(folder):

@@ -12,10 +12,11 @@ import numpy as np
 
 from spsa.core.classes import Scores
 from spsa.core.memory import aligned
-from spsa.sentiment.scores import Parts
+from spsa.core.shards import thread_map
+from spsa.sentiment.scores import Parts, joined_scores
 from spsa.sentiment.text_reader import Cached, TextReader
 from spsa.sentiment.word_cache import Block, Tables, WordCache
-from spsa.text.corpus import Corpus
+from spsa.text.corpus import Corpus, text_blocks
 from spsa.text.detection import language_codes, language_number, word_votes
 from spsa.text.vocabulary import KeyIndex, Vocabulary
 from spsa_kernels.sentiment import layout
@@ -24,6 +25,8 @@ from spsa_kernels.sentiment.head import score_texts
 from spsa_kernels.sentiment.pairs import build_pair_table
 
 NEGATED_KEY = np.uint64(0x5851F42D4C957F2D)  # XORed into a word's key where it is negated.
+# Below this share of a block, its texts in other languages are read again with those of the rest.
+_STRAY_SHARE = 0.1
 
 
 class Tuning(NamedTuple):
@@ -76,8 +79,26 @@ class Head(Cached):
     def score_corpus(self, corpus: Corpus, languages: np.ndarray | None = None) -> Scores:
         return self._score(Block.from_corpus(corpus), languages, None)
 
-    def score_block(self, texts: Sequence[str]) -> Scores:
-        return self._score(Block.from_texts(texts), None, None)
+    def score_texts(self, texts: Sequence[str], n_jobs: int | None) -> Scores:
+        blocks = text_blocks(texts, n_jobs)
+        if len(blocks) == 1:
+            return self._score(Block.from_texts(texts), None, None)
+        parts, strays = zip(*thread_map(self._score_but_strays, blocks, n_jobs), strict=True)
+        scores, languages = joined_scores(parts), np.concatenate(strays)
+        rows = np.flatnonzero(languages >= 0)
+        for block in text_blocks([texts[row] for row in rows.tolist()], 1) if len(rows) else ():
+            own, rows = rows[: len(block)], rows[len(block) :]
+            found = self._score(Block.from_texts(block), languages[own], None)
+            scores.probabilities[own], scores.evidence[own] = found
+        return scores
+
+    def _score_but_strays(self, texts: Sequence[str]) -> tuple[Scores, np.ndarray]:
+        """The scores, and for each text that is left unscored its language, or else -1.
+
+        Every language costs a block some time, so its few texts in other languages can wait.
+        """
+        strays = np.full(len(texts), -1, np.int8)
+        return self._score(Block.from_texts(texts), None, None, strays), strays
 
     def read(self, block: Block, languages: np.ndarray | None = None) -> tuple[Scores, Details]:
         n_texts, n_tokens = block.n_texts, len(block.arrays[0])
@@ -113,7 +134,13 @@ class Head(Cached):
         tuning = Tuning(*(arrays[f"tuning.{name}"] for name in Tuning._fields))
         return cls(reader, **{name: arrays[f"head.{name}"] for name in _ARRAYS}, tuning=tuning)
 
-    def _score(self, block: Block, languages: np.ndarray | None, details: tuple | None) -> Scores:
+    def _score(
+        self,
+        block: Block,
+        languages: np.ndarray | None,
+        details: tuple | None,
+        strays: np.ndarray | None = None,
+    ) -> Scores:
         arrays, main = block.arrays, None
         if languages is None and self.reader.language is None:
             # Most texts are in the main language, so one look-up serves it and the detection.
@@ -124,7 +151,10 @@ class Head(Cached):
         elif languages is None:
             languages = self.reader.languages(block)
         probabilities, evidence = np.empty((len(languages), 3)), np.empty(len(languages), bool)
-        for language in set(languages.tobytes()):
+        present = set(languages.tobytes())
+        if strays is not None and main is not None and (languages != main).mean() < _STRAY_SHARE:
+            strays[:], present = np.where(languages == main, -1, languages), {main}
+        for language in present:
             _, cache, model = self._languages.get(language) or self._prepare(language)
             if language == main:
                 tokens, (words, notes) = main_tokens, main_tables
@@ -167,7 +197,7 @@ class Head(Cached):
             notes[:, layout.TUNED_NEGATED] = 1 + tuned_keys.find(words.keys ^ salt ^ NEGATED_KEY)
             return rows, notes
 
-        weights = self.weights[reader.places[language]].copy()
+        weights = self.weights[reader.places[language]].astype(np.float32, order="C")
         weights[:, :3] += self.tuning.change
         model = lexicon.phrases, self._learned, tuned_scores, weights
         return self._languages.setdefault(language, _Language(describe, WordCache(describe), model))
@@ -181,8 +211,8 @@ class Head(Cached):
     def _tuned(self) -> tuple[KeyIndex, np.ndarray]:
         """The words that sides or labels gave class scores; a row of zeros, and then those."""
         keys, rows = np.unique(np.append(self.side_keys, self.tuning.keys), return_inverse=True)
-        scores = np.zeros((1 + len(keys), 3), np.float32)
-        np.add.at(scores, 1 + rows, np.vstack([self.side_weights, self.tuning.weights]))
+        scores = np.zeros((1 + len(keys), 4), np.float32)  # as `add_tuned` lays them out
+        np.add.at(scores[:, 1:], 1 + rows, np.vstack([self.side_weights, self.tuning.weights]))
         return KeyIndex(keys), scores
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from spsa.core.classes import Scores
+from spsa.core.shards import thread_map
 from spsa.sampling.prediction import expected_theta, token_sentiments
 from spsa.sentiment.reading import apply_lists
-from spsa.sentiment.scores import Parts
+from spsa.sentiment.scores import Parts, joined_scores
 from spsa.sentiment.terms import encode_terms
 from spsa.sentiment.text_reader import TextReader
 from spsa.sentiment.word_cache import Block
-from spsa.text.corpus import Corpus, tokenize_block
+from spsa.text.corpus import Corpus, text_blocks, tokenize_block
 from spsa_kernels.ragged import drop_missing
 
 
@@ -27,8 +28,11 @@ class Mixture:
         theta = expected_theta(columns, offsets, self.phi, self.alpha, n_jobs=1)
         return Scores(theta, np.diff(offsets) > 0)
 
-    def score_block(self, texts: Sequence[str]) -> Scores:
-        return self.score_corpus(tokenize_block(texts))
+    def score_texts(self, texts: Sequence[str], n_jobs: int | None) -> Scores:
+        def score(block: Sequence[str]) -> Scores:
+            return self.score_corpus(tokenize_block(block))
+
+        return joined_scores(list(thread_map(score, text_blocks(texts, n_jobs), n_jobs)))
 
     def columns(self, corpus: Corpus, languages: np.ndarray | None = None) -> np.ndarray:
         """(N, 2) the column in φ of each token and of the pair that ends on it, or -1."""

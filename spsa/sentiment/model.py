@@ -20,11 +20,11 @@ from spsa.sentiment.fine_tuning import fine_tune
 from spsa.sentiment.head import Head
 from spsa.sentiment.migration import from_format_1
 from spsa.sentiment.mixture import Mixture
-from spsa.sentiment.scores import Explanation, Span
+from spsa.sentiment.scores import Explanation, Span, joined_scores
 from spsa.sentiment.settings import Settings, check_language
 from spsa.sentiment.terms import TermIndex, within_languages
 from spsa.sentiment.text_reader import TextReader
-from spsa.text.corpus import Corpus, corpus_blocks, text_blocks, tokenize
+from spsa.text.corpus import Corpus, corpus_blocks, tokenize
 from spsa.text.detection import UNKNOWN, language_number
 from spsa.text.scorer import Passages, Scorer, WordWeights
 from spsa_kernels.text.codes import PUNCTUATION
@@ -50,12 +50,11 @@ class SentimentModel(Scorer):
 
     def score_texts(self, texts: Any, n_jobs: int | None = None) -> Scores:
         """A row per text. A text of several sentences gets one overall result."""
-        blocks = text_blocks(as_texts(texts), n_jobs)
-        return _joined(list(thread_map(self.readout.score_block, blocks, n_jobs)))
+        return self.readout.score_texts(as_texts(texts), n_jobs)
 
     def score_passages(self, passages: Passages, n_jobs: int | None = None) -> Scores:
         corpus, languages = passages.corpus(n_jobs), _stated_languages(passages)
-        return _joined(_by_block(self.readout.score_corpus, corpus, languages, n_jobs))
+        return joined_scores(_by_block(self.readout.score_corpus, corpus, languages, n_jobs))
 
     def weigh_words(self, passages: Passages, n_jobs: int | None = None) -> WordWeights:
         corpus, languages = passages.corpus(n_jobs), _stated_languages(passages)
@@ -68,7 +67,7 @@ class SentimentModel(Scorer):
         return WordWeights(rows, corpus.token_spans[tokens].astype(np.int32), weights[tokens])
 
     def score_documents(self, corpus: Corpus, n_jobs: int | None = None) -> Scores:
-        return _joined(_by_block(self.readout.score_corpus, corpus, None, n_jobs))
+        return joined_scores(_by_block(self.readout.score_corpus, corpus, None, n_jobs))
 
     def in_language(self, language: str | None) -> "SentimentModel":
         """This model, reading every text in one language or, with None, detecting each one's."""
@@ -192,9 +191,3 @@ def _by_block(
     stated = [None] * len(blocks) if languages is None else np.split(languages, ends[:-1])
     pairs = list(zip(blocks, stated, strict=True))
     return list(thread_map(lambda pair: function(*pair), pairs, n_jobs))
-
-
-def _joined(blocks: list[Scores]) -> Scores:
-    return (
-        blocks[0] if len(blocks) == 1 else Scores(*map(np.concatenate, zip(*blocks, strict=True)))
-    )

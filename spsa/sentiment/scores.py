@@ -1,11 +1,12 @@
 """What a model answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from spsa.core.classes import CLASSES
+from spsa.core.classes import CLASSES, Scores
 
 
 class Span(NamedTuple):
@@ -50,3 +51,9 @@ class Parts(NamedTuple):
     last_tokens: np.ndarray  # (runs,)
     lengths: np.ndarray  # (runs,)
     contributions: np.ndarray  # (runs, 3)
+
+
+def joined_scores(blocks: Sequence[Scores]) -> Scores:
+    return (
+        blocks[0] if len(blocks) == 1 else Scores(*map(np.concatenate, zip(*blocks, strict=True)))
+    )

@@ -16,10 +16,10 @@ from spsa_kernels.keys import intern
 from spsa_kernels.ragged import count_ids
 from spsa_kernels.text.scan import scan
 
-# Blocks this long keep the scanner's buffers in cache, and Ctrl-C prompt.
-_BLOCK_CHARACTERS = 200_000
+# Blocks this long keep the buffers small and Ctrl-C prompt. Shorter ones repeat more set-up.
+_BLOCK_CHARACTERS = 1_000_000
 _PART_CHARACTERS = 8_000_000
-_BLOCK_TOKENS = 50_000
+_BLOCK_TOKENS = 200_000
 _LEAST_WORK_PER_THREAD = 20_000
 
 reuse_buffers()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spsa.core.memory import aligned
 from spsa.languages.pack import Pack, load_pack, lookalikes, pack_codes
 from spsa.text.array_cache import cached_arrays
 from spsa.text.characters import script_number, unaccented
@@ -94,7 +95,7 @@ def lanes() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 @cache
 def load_profiles(family: int) -> Profiles:
     grams, *listed = cached_arrays(f"script-{family}", "", lambda: _learn(family))
-    return Profiles(grams, tuple(listed), len(families().members[family]))
+    return Profiles(aligned(grams), tuple(listed), len(families().members[family]))
 
 
 def _learn(family: int) -> list[np.ndarray]:

@@ -126,3 +126,12 @@ def test_skewed_ratings_are_not_called_meaningless(data):
     for rows in np.flatnonzero(stars >= 4)[:800].reshape(8, 100):
         model = fit([texts[row] for row in rows], stars[rows])
         assert list(model.star_noise_) == [4, 5]
+
+
+def test_a_few_foreign_texts_in_a_long_batch_score_as_they_do_alone():
+    english = ["The staff were lovely and the room was clean.", "The bed was not comfortable."]
+    model = SPSAClassifier(n_jobs=2).fit(reviews=Reviews(english * 10, [5, 1] * 10))
+    foreign = [*(text for pair in OPINIONS.values() for text in pair), *UNCOVERED]
+    texts = [text for one in foreign for text in [*english * 50, one]]
+    alone = {text: model.predict_proba([text])[0] for text in set(texts)}
+    assert np.array_equal(model.predict_proba(texts), [alone[text] for text in texts])

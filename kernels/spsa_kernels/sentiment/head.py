@@ -8,7 +8,8 @@ from spsa_kernels.sentiment.attribution import find_gains, note_details
 from spsa_kernels.sentiment.signals import add_tuned, fetch_ahead, match_sentence, read_sentence
 from spsa_kernels.text.codes import PUNCTUATION
 from spsa_kernels.text.phrases import MOST_PARTIAL
-from spsa_kernels.vectors import load, shuffler, splat, store, where
+from spsa_kernels.text.roles import CONTRAST
+from spsa_kernels.vectors import convert, load, load4, shuffler, splat, store, where
 
 # In a text of several sentences, one without polarity counts this much and a strong one 1 more.
 BASE_ATTENTION = 0.15
@@ -58,7 +59,7 @@ def score_texts(
     features = np.empty(layout.POOLED_ROW, np.float32)
     scratch = found, np.empty(2 * MOST_PARTIAL, np.int64), signals, weights, pooled, features
     arrays = block, tokens, words, notes, model, scratch
-    gains, scores = np.empty((layout.N_POOLED, 3), np.float32), np.empty(3)
+    gains, scores = np.empty((layout.N_POOLED, 3), np.float32), np.empty(4)
     _score_each(languages, language, arrays, gains, scores, probabilities, evidence, details)
 
 
@@ -109,8 +110,8 @@ def _read_text(
         a, b = sentence_offsets[sentence] - start, sentence_offsets[sentence + 1] - start
         later = min(sentence + 2, len(sentence_offsets) - 1)
         fetch_ahead(tokens, start + b, sentence_offsets[later], words, notes, learned)
-        match_sentence(own, a, b, pack, found, partial)
-        evidence |= read_sentence(own, a, b, pack, notes, learned, found, signals, weights)
+        turns = match_sentence(own, a, b, pack, found, partial) & CONTRAST != 0
+        evidence |= read_sentence(own, a, b, pack, notes, learned, found, turns, signals, weights)
         if len(tuned) > 1:
             evidence |= add_tuned(own, a, b, notes, tuned, found[3], signals, weights)
         _pool_sentence(signals[a:b], kinds[start + a : start + b], head, pooled[sentence - first])
@@ -121,14 +122,13 @@ def _read_text(
 def _class_scores(
     features: np.ndarray, head: np.ndarray, evidence: bool, scores: np.ndarray
 ) -> None:
-    negative = neutral = positive = 0.0
-    for feature in range(np.uint64(layout.N_FEATURES)):
-        negative += features[feature] * head[feature, 0]
-        neutral += features[feature] * head[feature, 1]
-        positive += features[feature] * head[feature, 2]
-    scores[0], scores[1], scores[2] = (
-        (negative, neutral, positive) if evidence else _SCORES_WITHOUT_EVIDENCE
-    )
+    """`scores` takes the three class scores, and a fourth number that means nothing."""
+    totals = convert(load4(head, 0) * features[0], np.float64)
+    for feature in range(1, layout.N_FEATURES):
+        totals += convert(load4(head, 4 * feature) * features[feature], np.float64)
+    store(scores, 0, totals)
+    if not evidence:
+        scores[0], scores[1], scores[2] = _SCORES_WITHOUT_EVIDENCE
 
 
 @inline

@@ -12,7 +12,7 @@ from spsa_kernels.sentiment.pairs import pair_score
 from spsa_kernels.sentiment.terms import pair_code
 from spsa_kernels.text import patterns, roles
 from spsa_kernels.text.phrases import MOST_PARTIAL, match_run
-from spsa_kernels.vectors import convert, load, load8, prefetch, splat, store
+from spsa_kernels.vectors import convert, load, load4, load8, prefetch, splat, store
 
 # The weights of the words before and after a sentence's last "but".
 BEFORE_CONTRAST, AFTER_CONTRAST = np.float32(0.55), np.float32(1.35)
@@ -39,14 +39,16 @@ def match_sentence(
     pack: tuple,
     found: tuple[np.ndarray, ...],
     partial: np.ndarray,
-) -> None:
-    """Fill in `found`. `pack` is (its rows for the words, its phrases).
+) -> int:
+    """Fill in `found`, and return the roles seen. `pack` is (its rows for the words, its phrases).
 
     In a listed phrase such as "not recommend", the words after the negator are marked negated too,
     so that the ratings teach them apart from their plain use.
     """
     words = pack[0]
-    match_run(tokens, start, end, words, pack[1], found, partial)
+    seen = match_run(tokens, start, end, words, pack[1], found, partial)
+    if not seen & roles.HOLDS_NEGATOR:
+        return seen
     _, token_roles, lengths, negated = found
     for first in range(np.uint64(start), np.uint64(end)):
         if token_roles[first] & roles.HOLDS_NEGATOR:
@@ -54,6 +56,7 @@ def match_sentence(
             for token in range(int64(first), int64(first) + lengths[first]):
                 negated[token] |= negates
                 negates |= words[tokens[token], patterns.ROLES] & roles.FORWARD_NEGATOR != 0
+    return seen
 
 
 @kernel
@@ -118,6 +121,7 @@ def read_sentence(
     notes: np.ndarray,
     learned: tuple[np.ndarray, ...],
     found: tuple[np.ndarray, ...],
+    has_contrast: bool,
     signals: np.ndarray,
     weights: np.ndarray,
 ) -> bool:
@@ -128,7 +132,7 @@ def read_sentence(
     traits, pairs = learned
     entries, token_roles, _, negated = found
     turn = -1
-    for token in range(start, end):
+    for token in range(start, end if has_contrast else start):
         turn = token if token_roles[np.uint64(token)] & roles.CONTRAST else turn
     previous, seen, any_entry = int64(-1), int64(0), int64(0)
     for token in range(start, end):
@@ -166,15 +170,16 @@ def add_tuned(
     signals: np.ndarray,
     weights: np.ndarray,
 ) -> bool:
-    """Add the class scores that the tokens have of their own, and return whether any has some."""
+    """Add the class scores that the tokens have of their own, and return whether any has some.
+
+    A row of `tuned` is a zero, for the unused signal before them, and then the three scores.
+    """
     any_row = 0
     for token in range(np.uint64(start), np.uint64(end)):
         row = notes[np.uint64(tokens[token]), np.uint64(layout.TUNED_PLAIN + negated[token])]
         any_row |= row
-        for label in range(3):
-            signals[token, layout.FIRST_TUNED + label] = (
-                weights[token] * tuned[np.uint64(row), label]
-            )
+        place = int64(token) * layout.N_SIGNALS + layout.FIRST_TUNED - 1
+        store(signals, place, weights[token] * load4(tuned, 4 * row))
     return any_row != 0
 
 

@@ -291,6 +291,12 @@ def _spelling_chances(spelling: np.ndarray, grams: np.ndarray, chances: np.ndarr
     first, second = int64(_EDGE), int64(_EDGE)
     for position in range(min(len(spelling) + 1, _LONGEST_WORD)):
         letter = int64(spelling[position]) if position < len(spelling) else _EDGE
+        prefetch(grams, int64(_gram(0, second, letter)) * len(chances))
+        prefetch(grams, int64(_gram(first, second, letter)) * len(chances))
+        first, second = second, letter
+    first, second = int64(_EDGE), int64(_EDGE)
+    for position in range(min(len(spelling) + 1, _LONGEST_WORD)):
+        letter = int64(spelling[position]) if position < len(spelling) else _EDGE
         if first == second == letter:
             continue  # Anyone may stretch a word.
         total, ones = grams[0], grams[_gram(0, 0, letter)]

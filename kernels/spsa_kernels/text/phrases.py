@@ -54,8 +54,11 @@ def match_run(
     phrases: tuple[np.ndarray, ...],
     found: tuple[np.ndarray, ...],
     partial: np.ndarray,
-) -> None:
-    """Fill in `found[...][start:end]`. `partial` is scratch space of 2 MOST_PARTIAL int64."""
+) -> int:
+    """Fill in `found[...][start:end]`, and return all the roles that were seen.
+
+    `partial` is scratch space of 2 MOST_PARTIAL int64.
+    """
     entries, token_roles, lengths, negated = found
     seen = 0
     position = start
@@ -77,6 +80,7 @@ def match_run(
         position += length
     if seen & _NEGATES:
         _mark_negated(tokens, start, end, words, phrases[3], found)
+    return seen
 
 
 @inline

@@ -212,7 +212,7 @@ def _scan_text(
 def _emit_plain_words(
     chars: np.ndarray, position: int, tokens: tuple[np.ndarray, ...], n_tokens: int
 ) -> tuple[int, int]:
-    """A short cut for lower-case ASCII words between spaces, which most tokens are."""
+    """A short cut for lower-case ASCII words after a space, which most tokens are."""
     keys, kinds, spans, letters, letter_offsets = tokens
     one, size = np.uint64(1), np.uint64(len(chars))
     at, count = np.uint64(position), np.uint64(n_tokens)
@@ -225,14 +225,18 @@ def _emit_plain_words(
         while end < size and np.uint32(chars[end] - ord("a")) < 26:
             letters[letters_end], key = chars[end], extend_key(key, chars[end])
             end, letters_end = end + one, letters_end + one
-        if end == at + one or end + np.uint64(2) >= size:
+        if end == at + one or end == size:
             break
         # "Wasnt", "cannot" and "was n't" are for `read_word` and `_emit`.
-        before = chars[end - np.uint64(2)]
+        before, after = chars[end - np.uint64(2)], chars[end]
         is_not = (chars[end - one] == ord("t")) & ((before == ord("n")) | (before == ord("o")))
-        precedes_not = (chars[end + one] | 32 == ord("n")) | (chars[end + one] > 127)
-        precedes_not &= np.uint32(chars[end + np.uint64(2)] - ord("a")) >= 26
-        if (chars[end] != ord(" ")) | is_not | precedes_not:
+        if after == ord(" ") and end + np.uint64(2) < size:
+            precedes_not = (chars[end + one] | 32 == ord("n")) | (chars[end + one] > 127)
+            is_plain = not (precedes_not & (np.uint32(chars[end + np.uint64(2)] - ord("a")) >= 26))
+        else:
+            is_plain = (after == ord(",")) | (after == ord(".")) | (after == ord("!"))
+            is_plain &= end + one == size or chars[end + one] == ord(" ")
+        if is_not or not is_plain:
             break
         keys[count], kinds[count] = mix(key), codes.WORD
         spans[count, 0], spans[count, 1] = at + one, end
