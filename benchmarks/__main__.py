@@ -20,6 +20,7 @@ NAMES = (
     "cluster",
     "heads",
     "problems",
+    "problems_vectors",
     "changes",
     "encoder",
 )

@@ -18,7 +18,7 @@ PER_MONTH, RATES, RUNS = 2000, (0.01, 0.04), 10
 def main(data: DataOption = None) -> None:
     """Two months of hotel reviews in fifty made-up hotels, with one problem planted in each run."""
     reviews = real_reviews(require(data), "hotel", RUNS * len(RATES) * PER_MONTH)
-    problems = [item for half in PLANTED.values() for item in half["hotel"].items()]
+    problems = [item for half in PLANTED.values() for own in half["hotel"] for item in own.items()]
     table = []
     for run, (name, wordings) in enumerate(islice(cycle(problems), RUNS)):
         rng = np.random.default_rng(run)

@@ -53,6 +53,11 @@ def real_reviews(data: Path, name: str, limit: int) -> list[dict]:
     ]
 
 
+def problem_sets(half: str) -> list[tuple[str, dict[str, list[str]]]]:
+    """Each set of reviews with the problems that are planted in it together."""
+    return [(domain, problems) for domain, sets in PLANTED[half].items() for problems in sets]
+
+
 def plantings(
     data: Path, half: str
 ) -> Iterator[tuple[str, pl.DataFrame, dict[str, tuple[float, set[int]]]]]:
@@ -60,7 +65,7 @@ def plantings(
 
     The reviews are drawn whatever their rating, which stays as it was.
     """
-    for domain, problems in PLANTED[half].items():
+    for domain, problems in problem_sets(half):
         for turn in range(len(SHARES)):
             reviews, planted = real_reviews(data, domain, PAPER_REVIEWS), {}
             column = "cons" if "cons" in reviews[0] else "text"

@@ -153,3 +153,86 @@ def test_reviews_without_opinions_give_no_findings(text):
     analysis = analysed([], [text], n=250)
     assert analysis.summary["problems"] == analysis.summary["strengths"] == []
     assert analysis.summary["problems_note"].startswith("No problem was found")
+
+
+REQUESTS = {
+    "english": "Please add English, thank you.",
+    "kettle": "A kettle would be nice.",
+    "desk": "The room needs a desk.",
+    "towels": "Could you add more towels?",
+    "lift": "I wish they had a lift.",
+    "fan": "The gym could use a fan.",
+    "parking": "They should have more parking.",
+    "dark mode": "Please add a dark mode.",
+    "sync": "Please fix the sync, thanks.",
+    "widget": "I would love a widget.",
+    "subtitles": "It lacks subtitles.",
+    "mirror": "If only there were a mirror.",
+}
+
+
+def test_four_requests_in_five_are_problems_named_for_what_is_wanted():
+    found = rows_by_name(analysed([one for one in REQUESTS.values() for _ in range(6)], n=400))
+    right = [
+        any(
+            wanted in name.lower() and rows == list(range(6 * at, 6 * at + 6))
+            for name, rows in found.items()
+        )
+        for at, wanted in enumerate(REQUESTS)
+    ]
+    assert sum(right) >= 0.8 * len(REQUESTS), found
+
+
+SMELLS = ["It stinks.", "Very smelly.", "It has a nasty odour.", "It reeks of plastic."] * 4
+
+
+def test_a_wording_with_no_sure_fault_joins_by_its_meaning():
+    (rows,) = rows_by_name(analysed([*SMELLS, "The smell is awful."])).values()
+    assert rows == list(range(len(SMELLS) + 1))
+
+
+@pytest.mark.parametrize(
+    ("complaints", "opposite"),
+    [
+        (SMELLS, "It was not smelly, sadly for the moaners."),
+        (["It is too expensive.", "Overpriced.", "Very pricey."] * 5, "It is cheap."),
+        (["The steak was overcooked.", "Burnt steak."] * 8, "The steak was undercooked."),
+    ],
+)
+def test_an_opposite_does_not_join_though_its_words_are_alike(complaints, opposite):
+    (rows,) = rows_by_name(analysed([*complaints, opposite])).values()
+    assert rows == list(range(len(complaints)))
+
+
+def test_a_slow_thing_of_another_kind_is_left_out():
+    queues = ["There was a long queue.", "The service was slow.", "We had a long wait."] * 6
+    (rows,) = rows_by_name(analysed([*queues, "The wifi was slow."])).values()
+    assert rows == list(range(len(queues)))
+
+
+def test_the_ways_of_calling_pay_low_are_one_problem():
+    words = ["baixo", "ruim", "injusto", "fraco"]
+    complaints = [f"Salário {word} para a região." for word in words] * 6
+    found = rows_by_name(analysed(complaints, ["A equipe é ótima."], 200))
+    assert list(found.values()) == [list(range(24))]
+
+
+def test_good_food_and_tasty_food_are_one_strength():
+    praise = ["The food was good.", "Great food.", "Excellent food.", "The food was delicious."]
+    assert len(rows_by_name(analysed([], praise, 200), STRENGTH)) == 1
+
+
+def test_a_name_is_not_broken_off():
+    complaints = ["Hay un olor a humedad.", "Fuerte olor a humedad.", "Había olor a tabaco."] * 4
+    found = rows_by_name(analysed(complaints, ["El personal es muy amable."], 100))
+    assert [name.endswith("olor a humedad") for name in found] == [True]
+
+
+def test_reviews_of_long_clauses_alone_still_give_their_problem():
+    filler = (
+        "on every one of the many days of the very long holiday of our whole big family in the city"
+    )
+    found = rows_by_name(
+        analysed([f"The room was dirty {filler}."] * 8, [f"We slept {filler}."], 60)
+    )
+    assert list(found.values()) == [list(range(8))]

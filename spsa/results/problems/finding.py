@@ -8,9 +8,13 @@ from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.phrasing import counted
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
-from spsa.results.problems.grouping import Group, group_statements
-from spsa.results.problems.naming import names_of, stated_runs
+from spsa.results.problems.group import Group, largest_first
+from spsa.results.problems.grouping import group_statements
+from spsa.results.problems.meanings import Meanings
+from spsa.results.problems.naming import names_of
+from spsa.results.problems.runs import stated_runs
 from spsa.results.problems.statements import find_statements
+from spsa.results.problems.widening import Widening
 from spsa.results.problems.words import read_words
 from spsa.results.scoring import Scoring
 from spsa.results.topics.nouns import Nouns
@@ -22,6 +26,8 @@ FEWEST_REVIEWS = 4
 _SMALL_SAMPLE = 200
 # A list has at most one entry for so many reviews, since the order further down would be chance.
 _REVIEWS_PER_ENTRY = 25
+# A problem further down than this would not reach the list by being widened.
+_MOST_WIDENED = 50
 
 
 def find_problems(
@@ -32,23 +38,41 @@ def find_problems(
     for number, one in enumerate(topics):
         token_topics[one.matches.starts] = number
     words = read_words(index, scoring, nouns)
+    meanings = Meanings(words, scoring)
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
-        groups = group_statements(words, find_statements(words, label), label, FEWEST_REVIEWS)
+        said = find_statements(words, label)
+        groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
+        if label == NEGATIVE:
+            groups = Widening(words, said, meanings).widen(groups[:_MOST_WIDENED])
+            groups = largest_first(groups, FEWEST_REVIEWS)
         for group in groups[: min(most, math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))]:
             taken = {one.name.casefold() for one in findings}
-            if name := next((one for one in names_of(group) if one.casefold() not in taken), None):
+            if name := next(
+                (one for one in names_of(group, meanings) if one.casefold() not in taken), None
+            ):
                 topic = _topic_of(group, topics, token_topics)
                 findings.append(Finding(index, kind, name, topic, stated_runs(group)))
     return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
 
 
 def _topic_of(group: Group, topics: list[Finding], token_topics: np.ndarray) -> str | None:
-    """The topic that most of the statements are about, if a quarter of them are."""
-    words, subjects = group.words, group.statements.subjects
-    firsts, lasts = words.starts[subjects], words.starts[subjects] + words.lengths[subjects] - 1
-    counts = np.bincount(np.maximum(token_topics[firsts], token_topics[lasts]) + 1, minlength=2)[1:]
-    return topics[counts.argmax()].name if 4 * counts.max() >= len(subjects) else None
+    """The topic that most of the statements name or imply, if a quarter of them do."""
+    words, said = group.words, group.statements
+    parts = np.array([said.subjects, said.opinions])
+    ends = np.concatenate([words.starts[parts], words.starts[parts] + words.lengths[parts] - 1])
+    statements = np.arange(len(said.opinions))
+    named = np.unique((token_topics[ends].astype(np.int64) + 1) * len(statements) + statements)
+    counts = np.bincount(named // len(statements), minlength=2)[1:]
+    if 4 * counts.max() >= len(statements):
+        return topics[counts.argmax()].name
+    # Failing that, it is the topic of the thing that they name most, if a sixth of them do.
+    own = token_topics[ends[0, said.things == group.thing]]
+    return (
+        topics[np.bincount(own[own >= 0]).argmax()].name
+        if 6 * (own >= 0).sum() >= len(statements)
+        else None
+    )
 
 
 def _note(n_reviews: int, n_problems: int) -> str | None:

@@ -20,6 +20,7 @@ class QualityRules(NamedTuple):
     partial: np.ndarray
     broad: np.ndarray
     varying: np.ndarray
+    plain: np.ndarray
 
 
 @cache
@@ -37,6 +38,6 @@ def quality_rules() -> QualityRules:
         np.array(opposite, np.uint8),
         *(
             np.isin(QUALITIES, lists[key].split())
-            for key in ("whole", "partial", "broad", "varying")
+            for key in ("whole", "partial", "broad", "varying", "plain")
         ),
     )

@@ -52,7 +52,7 @@ class ThingStatements:
             is_open = not self._is_general or self._has_phrases(parts[lead])
             if is_open and not quality_rules().partial[lead]:
                 parts[lead] |= self._loose
-            return list(parts.values())
+            return [*parts.values(), self._commonest_failing()]
         failing = self._failing()
         return [failing, *(part & ~failing for part in parts.values())]
 
@@ -82,6 +82,10 @@ class ThingStatements:
             return whole
         if self._share(plain | self._recurring) >= _FAILING:
             return plain | self._recurring
+        return self._commonest_failing()
+
+    def _commonest_failing(self) -> np.ndarray:
+        plain = self._of_kind(MISSING)
         tally = np.bincount(self.said.qualities[plain], minlength=MISSING + 1)
         tally[MISSING] = 0  # "No" and "lack of" are too common to stand without that share.
         return plain & (self.said.qualities == tally.argmax())

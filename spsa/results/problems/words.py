@@ -23,6 +23,8 @@ _NOUN_SHARE = 0.35
 _NOUNS_NEGATED = 0.25
 # The reviews are about a thing that is used this often beside the commonest, and for each review.
 _GENERAL_SHARE, _GENERAL_USES = 0.35, 0.2
+# The first so many tokens of an export hold all of its usual function words.
+_ENOUGH_TOKENS = 1_000_000
 
 
 @dataclass(eq=False)
@@ -44,6 +46,8 @@ class Words:
     terms: np.ndarray  # (W,)
     # These have an item per wording.
     is_ambiguous: np.ndarray
+    is_two_sided: np.ndarray
+    is_reviewed: np.ndarray  # a vague noun for all that a review is about: hotel, product, job
     inner_things: np.ndarray
     # These have an item per term.
     is_thing: np.ndarray
@@ -110,6 +114,16 @@ class Words:
         absent[absent] = ~self.negates_verbs[self.index.tokens.words[self.starts[absent] - 1]]
         return absent
 
+    @cached_property
+    def is_function_word(self) -> np.ndarray:
+        """(V,) whether a word of the vocabulary is one such as "of" or "the"."""
+        marked = np.zeros(len(self.index.tokens.forms.words), bool)
+        some = slice(_ENOUGH_TOKENS)
+        marked[self.index.tokens.words[some][self.found.roles[some] & roles.FUNCTION_WORD > 0]] = (
+            True
+        )
+        return marked
+
     def _count_negators(self, chosen: np.ndarray) -> np.ndarray:
         tokens = self.index.tokens
         negators = self.starts[chosen & (self.roles_before & roles.FORWARD_NEGATOR > 0)] - 1
@@ -143,8 +157,9 @@ def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
         """Of each term's uses, those whose wording is marked."""
         return np.bincount(distinct.terms, uses * marked) / np.bincount(distinct.terms, uses)
 
-    is_listed = share(distinct.has_role(roles.THING)) >= _LISTED_SHARE
-    is_vague = (share(distinct.has_role(roles.VAGUE)) > 0) & ~is_listed
+    is_too_wide = share(distinct.are_listed("vague")) > 0
+    is_listed = (share(distinct.has_role(roles.THING)) >= _LISTED_SHARE) & ~is_too_wide
+    is_vague = (share(distinct.has_role(roles.VAGUE)) > 0) & ~is_listed | is_too_wide
     determined = np.bincount(
         wordings[found.roles[starts - 1] & roles.DETERMINER > 0], None, len(uses)
     )
@@ -165,9 +180,11 @@ def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
         wordings=wordings,
         terms=terms,
         is_ambiguous=distinct.are_listed("ambiguous"),
+        is_two_sided=distinct.are_listed("two-sided"),
         inner_things=distinct.inner_things(),
         is_thing=is_listed | is_noun,
         is_listed_thing=is_listed,
         is_vague=is_vague,
+        is_reviewed=distinct.are_listed("reviewed"),
         comparing=distinct.words_listed("comparing"),
     )

@@ -1,0 +1,159 @@
+"""Refit the word vectors that finding problems ships with, from a sentence encoder."""
+
+import re
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save
+from sklearn.preprocessing import normalize
+
+from benchmarks.data import PAPER_REVIEWS, DataOption, require, reviews, rows
+from spsa.encoder.network import Network, open_checkpoint
+from spsa.encoder.source import Source, locate
+from spsa.results.problems.meanings import VECTORS
+from spsa.text.clauses import split_clauses
+from spsa.text.corpus import tokenize
+from spsa.text.detection import detect_languages, language_number
+from spsa.text.lexicon import match_corpus
+from spsa.text.vocabulary import KeyIndex, keys_of, offsets_of
+from spsa.text.word_forms import stems
+
+TEACHER = Source(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+)
+# The most clauses that each set gives. Benchmarks read none of the rows that they come from.
+REVIEW_CLAUSES = {
+    "hotel": 35_000,
+    "yelp": 30_000,
+    "product": 15_000,
+    "employer": 18_000,
+    "game": 15_000,
+    "movie": 6_000,
+}
+SENTENCE_CLAUSES = {"product": 2_000, "dynasent": 6_000}
+ASPECT_CLAUSES = {"app": 4_000, "course": 5_000}
+CLAUSE_TOKENS = (3, 18)  # longer ones cost more and teach each word less
+ENGLISH_PACK = Path(__file__).parents[1] / "spsa" / "languages" / "packs" / "en"
+# The length of a vector, and the schedule. A low rate keeps a rare word near the teacher's vector.
+WIDTH, EPOCHS, BATCH, WORD_RATE = 128, 5, 512, 0.03
+
+
+def training_clauses(data: Path) -> list[str]:
+    """Distinct English clauses, those of the lowest ratings first."""
+    found = []
+    for name, most in REVIEW_CLAUSES.items():
+        texts, stars = reviews(data, name)
+        order = PAPER_REVIEWS + np.argsort(stars[PAPER_REVIEWS:], kind="stable")
+        found += english_clauses([texts[row] for row in order[:8000]])[:most]
+    for name, most in SENTENCE_CLAUSES.items():
+        own = rows(data / "sentences" / f"{name}.jsonl.gz")[3000:]
+        found += english_clauses([row["text"] for row in own])[:most]
+    for name, most in ASPECT_CLAUSES.items():
+        own = rows(data / "aspects" / f"{name}.jsonl.gz")
+        found += english_clauses([row["text"] for row in own[len(own) // 2 :]])[:most]
+    return list(dict.fromkeys(found))
+
+
+def english_clauses(texts: list[str]) -> list[str]:
+    corpus, english = tokenize(texts, spans=True), language_number("en")
+    languages = detect_languages(corpus).with_default("en")
+    offsets = split_clauses(corpus, match_corpus(corpus, languages)).offsets
+    documents = np.searchsorted(corpus.document_token_offsets, offsets[:-1], "right") - 1
+    sizes, (shortest, longest) = np.diff(offsets), CLAUSE_TOKENS
+    kept = np.flatnonzero(
+        (languages[documents] == english) & (shortest <= sizes) & (sizes <= longest)
+    )
+    starts, ends = (
+        corpus.token_spans[offsets[kept], 0],
+        corpus.token_spans[offsets[kept + 1] - 1, 1],
+    )
+    places = zip(documents[kept].tolist(), starts.tolist(), ends.tolist(), strict=True)
+    return [texts[document][start:end] for document, start, end in places]
+
+
+def fit_vectors(
+    clauses: list[str], taught: np.ndarray, words: list[str], alone: np.ndarray
+) -> np.ndarray:
+    """A vector for each word, such that a clause's sum points where the teacher's vector does.
+
+    `taught` and `alone` are the teacher's vectors of the clauses and of the single words. A word's
+    vector is a linear map of the latter, which is all that a word outside the clauses has, plus a
+    correction of its own.
+    """
+    import torch
+    from torch.nn import functional
+
+    torch.manual_seed(0)
+    corpus = tokenize(clauses)
+    rows_of = KeyIndex(keys_of(words)).find(corpus.vocabulary.keys)[corpus.tokens]
+    bags = np.split(rows_of, corpus.document_token_offsets[1:-1])
+    bags = [bag[bag >= 0] for bag in bags]
+    taught, alone = (normalize(one) for one in (taught, alone))
+    taught, alone = taught - taught.mean(axis=0), alone - alone.mean(axis=0)
+    # The single words keep directions that reviews of other things than these would need.
+    spread = np.cov(taught.T) + np.cov(alone.T) / 2
+    axes = torch.tensor(np.linalg.eigh(spread)[1][:, ::-1][:, :WIDTH].astype(np.float32))
+    targets, inputs = torch.tensor(taught) @ axes, torch.tensor(alone)
+    linear, loudness = axes.clone().requires_grad_(), torch.nn.Linear(alone.shape[1], 1)
+    own = torch.nn.Embedding.from_pretrained(
+        torch.zeros(len(words), WIDTH + 1), freeze=False, sparse=True
+    )
+
+    def vectors(chosen: torch.Tensor) -> torch.Tensor:
+        corrections = own(chosen)
+        scales = torch.exp(loudness(inputs[chosen]) + 3 * corrections[:, -1:])
+        return (inputs[chosen] @ linear + corrections[:, :-1]) * scales
+
+    optimisers = [
+        torch.optim.Adam([linear, *loudness.parameters()], 1e-3),
+        torch.optim.SGD(own.parameters(), WORD_RATE),
+    ]
+    for epoch in range(EPOCHS):
+        total = 0.0
+        for batch in torch.randperm(len(bags)).split(BATCH):
+            members = [bags[row] for row in batch.tolist()]
+            chosen, places = torch.tensor(np.concatenate(members)).unique(return_inverse=True)
+            offsets = torch.tensor(offsets_of(list(map(len, members)))[:-1])
+            sums = functional.embedding_bag(places, vectors(chosen), offsets, mode="sum")
+            loss = (1 - functional.cosine_similarity(sums, targets[batch], eps=1e-3)).sum()
+            loss.backward()
+            for optimiser in optimisers:
+                optimiser.step()
+                optimiser.zero_grad()
+            total += loss.item()
+        print(f"Epoch {epoch + 1}: mean cosine with the teacher {1 - total / len(bags):.3f}")
+    return vectors(torch.arange(len(words))).detach().numpy()
+
+
+def vocabulary(folder: Path, clauses: list[str]) -> list[str]:
+    """The teacher's whole words, those that the clauses repeat, and those of the English pack."""
+    corpus = tokenize(clauses)
+    uses = zip(corpus.vocabulary.words, np.bincount(corpus.tokens), strict=True)
+    words = (folder / "vocab.txt").read_text("utf-8").split() + [word for word, n in uses if n > 1]
+    for name in ("opinions.txt", "pack.toml"):
+        words += re.findall("[a-z]+", (ENGLISH_PACK / name).read_text("utf-8"))
+    return [word for word in dict.fromkeys(words) if word.isalpha() and word.isascii()]
+
+
+def save_vectors(words: list[str], vectors: np.ndarray) -> None:
+    """Each vector in eight bits on a scale of its own, under the hashes of its word and stem."""
+    steps = np.abs(vectors).max(axis=1) / 127
+    levels = np.rint(vectors / steps[:, None]).astype(np.int8)
+    rows_of = dict(zip(words, range(len(words)), strict=True))
+    for word, stem in sorted(
+        zip(words, stems(words, "en"), strict=True), key=lambda pair: len(pair[0])
+    ):
+        rows_of.setdefault(stem, rows_of[word])
+    keys = {"keys": keys_of(list(rows_of)), "rows": np.array([*rows_of.values()], np.int32)}
+    VECTORS.write_bytes(save(keys | {"levels": levels, "steps": steps}))
+
+
+def main(data: DataOption = None) -> None:
+    """Refit the word vectors in spsa/results/problems, which takes about ten minutes."""
+    folder, clauses = locate(TEACHER), training_clauses(require(data))
+    teacher, words = Network(open_checkpoint(folder), {}), vocabulary(folder, clauses)
+    taught = teacher.run(clauses)
+    is_read = ~np.isnan(taught).any(axis=1)
+    clauses = list(compress(clauses, is_read))
+    save_vectors(words, fit_vectors(clauses, taught[is_read], words, teacher.run(words)))
