@@ -74,16 +74,24 @@ def _read_regular(
         # A trailing separator may be the last cell, pushed out by a comma in the text.
         shifted = frame.filter(~last_blank & ends_blank).select(pl.all().str.starts_with(" "))
         faults = [frame[:, -1].is_not_null(), last_blank & ~ends_blank, *shifted]
-        # Two stray quotes make one cell of the rows between them.
-        cut = re.escape(separator)
-        swallowed = pl.all().str.contains(rf"\n(.*{cut})?{NUMERIC_CELL}({cut}[^\s\d]|\n)")
-        tall = np.flatnonzero(np.diff(np.searchsorted(line_ends, row_ends), prepend=-1) > 1)
-        suspects = tall[frame[tall].select(pl.any_horizontal(swallowed).arg_true()).to_series()]
-        spans = (block[row_ends[i - 1] + 1 if i else 0 : row_ends[i]] for i in suspects)
-        merged = any(are_rows(span.decode().split("\n"), separator, width) for span in spans)
+        merged = len(row_ends) < len(line_ends) and _has_merged_rows(
+            frame, block, row_ends, line_ends, separator
+        )
         if not merged and not any(fault.any() for fault in faults):
             return frame[:, :-1], block[row_ends[-1] + 1 :]
     return None
+
+
+def _has_merged_rows(
+    frame: pl.DataFrame, block: bytes, row_ends: np.ndarray, line_ends: np.ndarray, separator: str
+) -> bool:
+    """Whether two stray quotes have made one cell of the rows between them."""
+    cut = re.escape(separator)
+    swallowed = pl.all().str.contains(rf"\n(.*{cut})?{NUMERIC_CELL}({cut}[^\s\d]|\n)")
+    tall = np.flatnonzero(np.diff(np.searchsorted(line_ends, row_ends), prepend=-1) > 1)
+    suspects = tall[frame[tall].select(pl.any_horizontal(swallowed).arg_true()).to_series()]
+    spans = (block[row_ends[i - 1] + 1 if i else 0 : row_ends[i]] for i in suspects)
+    return any(are_rows(span.decode().split("\n"), separator, frame.width - 1) for span in spans)
 
 
 def open_delimited(source: Source, text: str, whole: bool, lines_allowed: bool) -> Table:

@@ -101,7 +101,7 @@ def under_header(frame: pl.DataFrame, header: Header, wanted: Sequence[str]) -> 
     empty = pl.repeat(True, frame.height, eager=True)
     for column in frame[:, : len(header.names)]:
         if empty.any():
-            empty &= (column.str.strip_chars_start() == "").ne_missing(False)
+            empty &= column.str.contains(r"\S").ne_missing(True)
     positions = {name: index for index, name in enumerate(header.names)}
     return frame.select(
         OWN_COLUMNS,
