@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 
 from spsa.core.errors import InputError
-from spsa.results.query_rules import fold, query_rules
+from spsa.results.query_rules import compiled, fold, query_rules
 from spsa.results.word_forms import WordForms
 
 
@@ -28,7 +28,7 @@ def parse_query(text: str, forms: WordForms) -> Query:
     if len(text) > rules["longest"]:
         raise InputError(f"A query can have {rules['longest']} characters at most.")
     query: Query = []
-    for parts in _split(regex.sub(rules["markup"], " ", text)):
+    for parts in _split(compiled(rules["markup"]).sub(" ", text)):
         phrases = [Phrase(query_words(part, forms), exact) for part, exact in parts]
         if spellings := [_spellings(phrase, forms) for phrase in phrases if phrase.words]:
             query += islice(product(*spellings), rules["most_spellings"])
@@ -40,7 +40,7 @@ def parse_query(text: str, forms: WordForms) -> Query:
 def _split(text: str) -> list[list[tuple[str, bool]]]:
     """The alternatives, the parts of each, and whether a part is wholly in quotes."""
     alternatives: list[list[list[regex.Match[str]]]] = [[[]]]
-    for piece in regex.finditer(query_rules()["pieces"], text):
+    for piece in compiled(query_rules()["pieces"]).finditer(text):
         if piece["either"]:
             alternatives.append([[]])
         elif piece["both"]:
@@ -65,9 +65,9 @@ def query_words(text: str, forms: WordForms) -> tuple[str, ...]:
     words = []
     for piece in fold(text).split():
         # An address, such as example.com, is one word where the reviews have it as one.
-        address = regex.search(rules["address"], piece)
+        address = compiled(rules["address"]).search(piece)
         known = address and address[0] in forms.ids
-        for word in [address[0]] if address and known else regex.findall(rules["word"], piece):
+        for word in [address[0]] if address and known else compiled(rules["word"]).findall(piece):
             words += [forms.contractions[word], "not"] if word in forms.contractions else [word]
     return tuple(" ".join(words).strip(", ").split())
 

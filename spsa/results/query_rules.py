@@ -15,6 +15,12 @@ def query_rules() -> dict[str, Any]:
     return json.loads(text.replace("UNSPACED", json.dumps(json.loads(text)["unspaced"])[1:-1]))
 
 
+@cache
+def compiled(pattern: str) -> "regex.Pattern[str]":
+    """The library's own cache takes longer to consult than a query takes to match."""
+    return regex.compile(pattern)
+
+
 def fold(text: str) -> str:
     """Text in the case and the Unicode form of the tokenizer's words."""
     decomposed = unicodedata.normalize("NFKD", _replaced(text, "before_folding"))
@@ -27,10 +33,10 @@ def without_accents(text: str) -> str:
 
 def is_unspaced(word: str) -> bool:
     """Whether the word begins in a script that has no spaces between words."""
-    return not word.isascii() and bool(regex.match(query_rules()["unspaced"], word))
+    return not word.isascii() and bool(compiled(query_rules()["unspaced"]).match(word))
 
 
 def _replaced(text: str, step: str) -> str:
     for pattern, replacement in query_rules()[step]:
-        text = regex.sub(pattern, replacement, text)
+        text = compiled(pattern).sub(replacement, text)
     return text

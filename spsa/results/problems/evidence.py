@@ -1,5 +1,7 @@
 """Whether an opinion word is meant as its pack lists it: "old carpets", but not "my old phone"."""
 
+from functools import reduce
+
 import numpy as np
 
 from spsa.results.problems.counting import pair_numbers, totals
@@ -59,4 +61,4 @@ def weigh_opinions(
         (-1.0, is_doubted),
         (-1.5, np.isin(tokens.words[starts - 1], words.comparing)),
     ]
-    return _WITHOUT_SIGNS + np.sum([weight * sign for weight, sign in signs], axis=0)
+    return _WITHOUT_SIGNS + reduce(np.add, (weight * sign for weight, sign in signs))
