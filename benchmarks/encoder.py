@@ -32,7 +32,7 @@ PARTS = ("english", "languages", "speed", "analysis", "refit")
 # Hotels and products share an adapter, since each has few training sentences.
 LEFT_OUT = (("hotel", "product"), ("yelp",), ("movie",))
 _SPEED_ROWS = 150  # of each English set
-_SAMPLE = 2000  # of the large analysis's sentences
+_SAMPLE = 4000  # of the large analysis's sentences
 
 
 class LeftOut(Protocol):
@@ -62,7 +62,7 @@ class LeftOut(Protocol):
 def _english_rows(data: Path, folder: Path):
     blended, plain = LeftOut(data, folder), Protocol(data)
     plain.unlabelled = blended.unlabelled
-    for n_labels in (0, 192):
+    for n_labels in (0, 50, 192):
         yield plain.row(f"default, {n_labels} labels", plain.ours(), n_labels)
         yield blended.row(f"with the encoder, {n_labels} labels", blended.ours(), n_labels)
     yield blended.calibration_row()

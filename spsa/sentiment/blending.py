@@ -26,8 +26,8 @@ from spsa.text.scorer import Passages
 _FEATURE_PRECISION, _BIAS_PRECISION = 20.0, 6.0
 # The encoder reads only part of a text with more characters, while the default model reads it all.
 _LONGEST = 500
-# No margin between two logits is this wide, so a model with this limit asks about every doubt.
-_ANY_MARGIN = 1e6
+# Limits for a close call: one that takes in every margin, and one that takes in only zero.
+_ANY_MARGIN, _NO_MARGIN = 1e6, 1e-9
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -39,7 +39,7 @@ class BlendedModel(SentimentModel):
     blend: Blend = field(default_factory=Blend)
     change: np.ndarray | None = None  # what labels have added to the encoder's head
     pupil: Pupil | None = None  # if there is one, it answers in the encoder's place
-    close_call: float = _ANY_MARGIN  # except where its best two logits are nearer than this
+    close_call: float = _ANY_MARGIN  # except where its margin (see `guesses`) is under this
 
     @classmethod
     def of(cls, model: SentimentModel, encoder: Encoder, **more: Any) -> "BlendedModel":
@@ -70,7 +70,8 @@ class BlendedModel(SentimentModel):
         """The passages on which the encoder has a say, and what it adds to their logits."""
         rows = self.unsure(first, passages)
         second, margins = self.guesses(first, passages, rows, n_jobs)
-        asked = np.flatnonzero(margins < self.close_call)
+        limit = min(self.close_call, _NO_MARGIN) if passages.are_clauses else self.close_call
+        asked = np.flatnonzero(margins < limit)
         logits = self.answers(self.taught_head, passages, rows[asked], n_jobs)
         second[asked] = self.blend.encoder_part(logits, ~first.evidence[rows[asked]])
         answered = ~np.isnan(second[:, 0])
@@ -85,16 +86,18 @@ class BlendedModel(SentimentModel):
     def guesses(
         self, first: Scores, passages: Passages, rows: np.ndarray, n_jobs: int | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """What the pupil adds to these passages' logits, and how far the best class then leads.
+        """What the pupil adds to these passages' logits, and their margins; else NaN and zero.
 
-        Where no pupil can answer, those are NaN and zero.
+        A margin is the lead of the best class over the next, times the tokens that the encoder
+        would have to read. So it is least where reading gains the most for its time.
         """
         if not self.pupil:
             return np.full((len(rows), 3), np.nan), np.zeros(len(rows))
         logits = self._pupil_features(self.pupil, passages, rows, n_jobs) @ self.pupil.head
         second = self.blend.encoder_part(logits, ~first.evidence[rows])
         ranked = np.sort(self.blend.fast_part(logits_of(first)[rows]) + second, axis=1)
-        return second, np.nan_to_num(ranked[:, 2] - ranked[:, 1])
+        n_tokens = np.diff(passages.corpus(n_jobs).document_token_offsets)[rows] + 2  # both ends
+        return second, np.nan_to_num(ranked[:, 2] - ranked[:, 1]) * n_tokens
 
     def _pupil_features(
         self, pupil: Pupil, passages: Passages, rows: np.ndarray, n_jobs: int | None

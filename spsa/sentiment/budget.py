@@ -16,11 +16,14 @@ from spsa.text.scorer import Passages
 from spsa_kernels.text.codes import WORD
 
 # The most different sentences that the encoder reads for one analysis.
-BUDGET = 20_000
+BUDGET = 32_000
+# Without a pupil the encoder reads a sentence's words again in its clauses, so it does without one
+# only if the sentences take up no more than this share of the budget.
+_UNAIDED_SHARE = 0.5
 # The share of the budget that teaches the pupil. More lessons gain less than more close calls.
-_LESSONS_SHARE = 0.2
+_LESSONS_SHARE = 0.125
 # The words that the encoder reads alone, for each sentence of the budget. Six cost as much as one.
-_WORDS_PER_SENTENCE = 0.4
+_WORDS_PER_SENTENCE = 0.25
 
 
 def within_budget(
@@ -32,8 +35,9 @@ def within_budget(
     if not model.pupil:
         # Sentences are drawn, not wordings, so the commonest wordings are the likeliest lessons.
         shuffled = np.random.default_rng(seed).permutation(rows)
-        drawn = list(islice(_new_wordings(sentences, shuffled), BUDGET + 1))
-        if len(drawn) <= BUDGET:
+        most = int(_UNAIDED_SHARE * BUDGET)
+        drawn = list(islice(_new_wordings(sentences, shuffled), most + 1))
+        if len(drawn) <= most:
             return model
         model = _with_pupil(model, sentences, drawn[: int(_LESSONS_SHARE * BUDGET)], n_jobs)
 

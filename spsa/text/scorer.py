@@ -23,6 +23,8 @@ class Passages(Sequence[str]):
     ['Great pool.', 'Cold room.']
     """
 
+    are_clauses = False  # A scorer that must save time may spend less on parts of sentences.
+
     def __init__(
         self,
         texts: Sequence[str],
@@ -85,7 +87,9 @@ def run_passages(
     spans = np.column_stack(
         [corpus.token_spans[offsets[rows], 0], corpus.token_spans[offsets[rows + 1] - 1, 1]]
     ).astype(np.int32)
-    return Passages(texts, documents, spans, languages[documents], chosen)
+    passages = Passages(texts, documents, spans, languages[documents], chosen)
+    passages.are_clauses = True
+    return passages
 
 
 class WordWeights(NamedTuple):

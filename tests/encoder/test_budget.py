@@ -11,11 +11,11 @@ from spsa.encoder.pupil import Lessons, Pupil
 from spsa.sentiment import budget
 from spsa.sentiment.model import SentimentModel
 from spsa.text.corpus import tokenize
-from spsa.text.scorer import Passages
+from spsa.text.scorer import Passages, run_passages
 from spsa.text.vocabulary import keys_of
 from tests.encoder.conftest import WORDS
 
-BUDGET = 300
+BUDGET = 480
 
 
 def sentences(n, seed):
@@ -43,7 +43,7 @@ def distance(model, other, texts):
 
 
 def test_repeats_cost_nothing(unlimited):
-    assert limited(unlimited, sentences(BUDGET, 0) * 3) is unlimited
+    assert limited(unlimited, sentences(BUDGET // 2, 0) * 9) is unlimited
 
 
 def test_the_budget_is_spent_and_counted(unlimited, read):
@@ -51,6 +51,16 @@ def test_the_budget_is_spent_and_counted(unlimited, read):
     model = limited(unlimited, texts)
     model.score_texts(texts)
     assert len(set(read) & set(texts)) == budget.count_read(model, Passages(texts), 1) == BUDGET
+
+
+def test_clauses_are_left_to_the_pupil(unlimited, read):
+    model, texts = limited(unlimited, sentences(2000, 11)), sentences(200, 12)
+    corpus, rows = tokenize(texts, spans=True), np.arange(len(texts))
+    clauses = run_passages(texts, corpus, np.full(len(texts), "en"), corpus.sentence_offsets, rows)
+    model.score_passages(clauses)
+    assert not set(read) & set(texts)
+    model.score_texts(texts)
+    assert set(read) & set(texts)
 
 
 def test_close_calls_get_the_encoders_own_answers(unlimited):
@@ -61,7 +71,8 @@ def test_close_calls_get_the_encoders_own_answers(unlimited):
         for one in (unlimited, model, replace(model, close_call=0), model.fast)
     )
     ranked = np.sort(np.log(alone), axis=1)
-    close = (ranked[:, 2] - ranked[:, 1] < model.close_call) & (alone != fast).any(axis=1)
+    margins = (ranked[:, 2] - ranked[:, 1]) * [len(text.split()) + 2 for text in texts]
+    close = (margins < model.close_call) & (alone != fast).any(axis=1)
     assert close.sum() > BUDGET / 2
     np.testing.assert_allclose(found, np.where(close[:, None], whole, alone), atol=1e-6)
     singly = [model.score_texts([text]).probabilities[0] for text in texts[:40]]

@@ -154,12 +154,12 @@ def test_shares_that_the_default_withholds(encoder):
 
 
 def test_past_the_budget_a_sample_teaches_the_fast_model(encoder, read, monkeypatch, tmp_path):
-    monkeypatch.setattr(budget, "BUDGET", 60)
+    monkeypatch.setattr(budget, "BUDGET", 96)
     monkeypatch.setattr("spsa.workflows.writing.merge_by_meaning", lambda *given: (given[2], None))
     verdicts = {"Borzalmas és undorító": "negative", "Csodálatos és gyönyörű": "positive"}
     texts = [f"{verdict} a {'szoba ' * (n % 9)}{n}" for n in range(100) for verdict in verdicts]
     found = spsa.analyze(pl.DataFrame({"text": texts}), tmp_path / "a", encoder=True)
-    assert 12 <= len(set(read) & set(texts)) == found.summary["encoder"]["sentences_read"] <= 60
+    assert 12 <= len(set(read) & set(texts)) == found.summary["encoder"]["sentences_read"] <= 96
     told = f"read {found.summary['encoder']['sentences_read']} sentences"
     assert told in found._repr_html_()
     assert told in (tmp_path / "a" / "report.html").read_text("utf-8")
