@@ -51,6 +51,7 @@ def merge_paraphrases(
     """The problems and strengths once merged, and a note if some clauses could not be compared."""
     merged: list[Finding] = []
     verdicts, complete = meanings(_VERDICTS), True
+    topic_clauses = {topic.name: topic.clauses for topic in topics}
     for kind, (label, most_listed, most_read) in _KINDS.items():
         own = [one for one in findings if one.kind == kind]
         free = _free_clauses(index, findings, label)
@@ -72,7 +73,7 @@ def merge_paraphrases(
             name = _name([wordings[row] for row in rows], vectors[rows])
             new = Finding(index, kind, name, None, runs)
             if len(new.reviews) >= FEWEST_REVIEWS and name.casefold() not in taken:
-                own.append(replace(new, topic=_topic_in(new, topics)))
+                own.append(replace(new, topic=_topic_in(new.clauses, topic_clauses)))
                 taken.add(name.casefold())
         merged += sorted(own, key=lambda one: -len(one.reviews))[:most_listed]
     return merged, None if complete else _PARTLY
@@ -84,7 +85,7 @@ def _free_clauses(index: Index, findings: list[Finding], label: int) -> dict[str
     free = (index.clauses.labels == label) & index.clauses.says_something
     free &= (shortest <= lengths) & (lengths <= longest)
     for finding in findings:
-        free[finding.mentions.clauses] = False
+        free[finding.clauses] = False
     clauses, by_wording = np.flatnonzero(free), defaultdict(list)
     for clause, text in zip(clauses.tolist(), index.clause_texts(clauses), strict=True):
         by_wording[text.strip(" ,;:-")].append(clause)
@@ -152,10 +153,11 @@ def _name(wordings: list[str], vectors: np.ndarray) -> str:
     return " ".join(plain_text(wordings[merits.argmax()]).lower().rstrip(".!。").split())
 
 
-def _topic_in(finding: Finding, topics: list[Finding]) -> str | None:
-    """The topic that most of a finding's clauses mention, if a third of them do."""
-    clauses = finding.mentions.clauses
-    counts = [np.isin(clauses, topic.mentions.clauses).sum() for topic in topics]
-    return (
-        topics[int(np.argmax(counts))].name if 3 * max(counts, default=0) >= len(clauses) else None
-    )
+def _topic_in(clauses: np.ndarray, topics: dict[str, np.ndarray]) -> str | None:
+    """The topic that most of these clauses mention, if a third of them do. Clauses are in order."""
+    counts = {
+        name: (own.searchsorted(clauses, "right") - own.searchsorted(clauses)).sum()
+        for name, own in topics.items()
+    }
+    most = max(counts, key=counts.__getitem__, default=None)
+    return most if most is not None and 3 * counts[most] >= len(clauses) else None
