@@ -44,9 +44,6 @@ def set_aside(array: np.ndarray) -> np.ndarray:
             file.write(np.ascontiguousarray(array).data)
             file.flush()
             mapped = mmap.mmap(file.fileno(), 0)
-            if sys.platform == "linux":  # Or reading one quote would bring in megabytes.
-                with suppress(OSError):
-                    mapped.madvise(mmap.MADV_NOHUGEPAGE)
             _set_aside.add(mapped)
             return np.frombuffer(mapped, array.dtype).reshape(array.shape)
     return array

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.core.memory import release_memory
 from spsa.core.phrasing import counted
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
@@ -41,6 +42,7 @@ def find_problems(
     meanings = Meanings(words, scoring)
     findings: list[Finding] = []
     for kind, label, most in _LISTS:
+        release_memory()
         said = find_statements(words, label)
         groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
         if label == NEGATIVE:
