@@ -43,7 +43,7 @@ class Group:
         things = things[np.append(self.words.is_thing, False)[things]]
         return int(np.bincount(things).argmax()) if len(things) else -1
 
-    @property
+    @cached_property
     def needs_thing(self) -> bool:
         """Whether its opinion would be another problem if it were said of another thing."""
         words, subjects = self.words, self.statements.subjects

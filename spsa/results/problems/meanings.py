@@ -95,7 +95,7 @@ class Meanings:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))
-    return vectors / np.maximum(lengths, np.float32(1e-9))[..., None]
+    return vectors * (1 / np.maximum(lengths, np.float32(1e-9)))[..., None]
 
 
 def directions(

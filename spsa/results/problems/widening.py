@@ -38,7 +38,7 @@ _GROWTH = 1.25
 _SAME = 0.7
 _FEWEST_EXAMPLES, _MOST_EXAMPLES = 3, 500  # for a centre
 _LONGEST = 20  # tokens; a longer clause seldom says only one thing
-_AT_A_TIME = 20_000  # clauses that have a vector in memory
+_AT_A_TIME = 5_000  # clauses, whose vectors then stay in the processor's cache
 
 
 class _Centres(NamedTuple):
@@ -111,20 +111,18 @@ class Widening:
                 kept[place] = group
         return list(kept.values())
 
-    def _fits(self, clauses: np.ndarray, centres: _Centres, homes: np.ndarray) -> np.ndarray:
-        """How well each clause fits the group in that place of `homes`."""
-        meanings = self.meanings
-        return (
-            np.vecdot(meanings.of_clauses(clauses), centres.clauses[homes])
-            + _PREDICATE * np.vecdot(meanings.of_predicates(clauses), centres.predicates[homes])
-            + _NEAREST_WORD * meanings.nearest_words(clauses, centres.words, homes)
-        )
+    def _rest_of_fit(self, clauses: np.ndarray, centres: _Centres, homes: np.ndarray) -> np.ndarray:
+        """What each clause's fit to the group in that place of `homes` adds to their cosine."""
+        predicates = np.vecdot(self.meanings.of_predicates(clauses), centres.predicates[homes])
+        words = self.meanings.nearest_words(clauses, centres.words, homes)
+        return _PREDICATE * predicates + _NEAREST_WORD * words
 
     def _without_strays(self, group: Group, centres: _Centres, place: int) -> Group:
         said = group.statements
         clauses = group.words.clauses[said.opinions]
         least = _STAYS - _EVIDENCE * np.where(said.qualities > VERDICT, said.evidence.clip(0), 0)
-        stays = self._fits(clauses, centres, np.full(len(clauses), place)) >= least
+        fits = self.meanings.of_clauses(clauses) @ centres.clauses[place]
+        stays = fits + self._rest_of_fit(clauses, centres, np.full(len(clauses), place)) >= least
         return replace(group, statements=said.take(stays | ~self.meanings.is_readable[clauses]))
 
     def _joined(self, groups: list[Group], centres: _Centres) -> list[Group]:
@@ -152,19 +150,19 @@ class Widening:
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The clauses that fit the group with the best claim to them, its place, and the fits."""
         cosines = self.meanings.of_clauses(clauses) @ centres.clauses.T
-        rows, homes = np.nonzero(cosines >= _NEAR)
-        claims = (
-            cosines[rows, homes] + _SIZE * np.log1p([len(one.clauses) for one in groups])[homes]
-        )
-        has_thing = (
-            np.vecdot(self.meanings.of_nouns(clauses[rows]), centres.nouns[homes]) >= _SAME_THING
-        )
-        kept = np.flatnonzero(has_thing | ~np.array([one.needs_thing for one in groups])[homes])
+        rows, homes = np.divmod(np.flatnonzero(cosines >= _NEAR), len(groups))
+        cosines = cosines[rows, homes]
+        claims = cosines + _SIZE * np.log1p([len(one.clauses) for one in groups])[homes]
+        lacks_thing = np.array([one.needs_thing for one in groups])[homes]
+        nouns = self.meanings.of_nouns(clauses[rows[lacks_thing]])
+        lacks_thing[lacks_thing] = np.vecdot(nouns, centres.nouns[homes[lacks_thing]]) < _SAME_THING
+        kept = np.flatnonzero(~lacks_thing)
         kept = kept[best_rows(rows[kept], claims[kept])]
         clauses, homes = clauses[rows[kept]], homes[kept]
         own, labels = self.qualities[clauses], self.labels[clauses]
         wanted = quality_rules().kin[[one.quality for one in groups]][homes]
         doubts = _NO_COMPLAINT * (labels != NEGATIVE) + self.doubts[clauses]
         doubts[(own != OTHER) & (wanted > VERDICT) & (own != wanted)] = np.inf
-        fits = self._fits(clauses, centres, homes) - np.where(labels == POSITIVE, 0, doubts)
+        fits = cosines[kept] + self._rest_of_fit(clauses, centres, homes)
+        fits -= np.where(labels == POSITIVE, 0, doubts)
         return clauses[fits >= _JOINS], homes[fits >= _JOINS], fits[fits >= _JOINS]
