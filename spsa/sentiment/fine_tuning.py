@@ -59,11 +59,17 @@ def fine_tune(head: Head, texts: list[str], codes: np.ndarray) -> Head:
     precisions[layout.N_FEATURES :][is_new.reshape(2, -1).all(axis=0)] *= _NEW_WORD_FACTOR
     prior_scores = np.einsum("nf,nfk->nk", details.features, head.weights[places, :, :3])
     details.features[:, TUNED_FEATURES] = 0  # Their weights stay at one.
+    # Sentences teach that a text with an opinion is not neutral, which is untrue of a review whose
+    # praise and complaints cancel out. So what they teach fades as a text grows longer.
+    several = details.features[:, [layout.SEVERAL]]
+    are_reviews = np.median(several) > 0
+    details.features[:] *= 1 if are_reviews else 1 - several
     design = sparse.hstack([sparse.csr_array(details.features), words], "csr", np.float64)
     start = head.weights[np.bincount(places).argmax(), :, :3]
     change = fit_softmax(design, codes, class_weights(codes), precisions, prior_scores, start)
     n = layout.N_FEATURES
-    return replace(head, tuning=Tuning(change[:n], keys, change[n:].astype(np.float32)))
+    tuning = Tuning(change[:n], change[:n] * are_reviews, keys, change[n:].astype(np.float32))
+    return replace(head, tuning=tuning)
 
 
 def class_weights(codes: np.ndarray) -> np.ndarray:

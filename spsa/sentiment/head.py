@@ -32,14 +32,14 @@ _STRAY_SHARE = 0.1
 class Tuning(NamedTuple):
     """What labels have added to a head."""
 
-    change: np.ndarray  # (features, 3) added to every language's weights
+    change: np.ndarray  # (features, 3) added to every language's weights, for one or two sentences
+    review_change: np.ndarray  # (features, 3) takes its place as a text grows longer
     keys: np.ndarray  # the labelled sentences' words, plain or negated
     weights: np.ndarray  # (words, 3) their class scores
 
 
-NO_TUNING = Tuning(
-    np.zeros((layout.N_FEATURES, 3)), np.empty(0, np.uint64), np.empty((0, 3), np.float32)
-)
+_NO_CHANGE = np.zeros((layout.N_FEATURES, 3))
+NO_TUNING = Tuning(_NO_CHANGE, _NO_CHANGE, np.empty(0, np.uint64), np.empty((0, 3), np.float32))
 
 
 class Details(NamedTuple):
@@ -197,9 +197,9 @@ class Head(Cached):
             notes[:, layout.TUNED_NEGATED] = 1 + tuned_keys.find(words.keys ^ salt ^ NEGATED_KEY)
             return rows, notes
 
-        weights = self.weights[reader.places[language]].astype(np.float32, order="C")
-        weights[:, :3] += self.tuning.change
-        model = lexicon.phrases, self._learned, tuned_scores, weights
+        heads = self.weights[[reader.places[language]] * 2].astype(np.float32, order="C")
+        heads[:, :, :3] += np.stack([self.tuning.change, self.tuning.review_change])
+        model = lexicon.phrases, self._learned, tuned_scores, *heads
         return self._languages.setdefault(language, _Language(describe, WordCache(describe), model))
 
     @cached_property

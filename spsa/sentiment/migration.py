@@ -68,6 +68,7 @@ def _head_arrays(old: dict[str, np.ndarray], trust: float) -> dict[str, np.ndarr
         "head.side_keys": NO_TUNING.keys,
         "head.side_weights": NO_TUNING.weights,
         "tuning.change": change,
+        "tuning.review_change": change,
         "tuning.keys": old["taught_keys"],
         "tuning.weights": old["taught_weights"],
     }

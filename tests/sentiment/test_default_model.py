@@ -191,3 +191,23 @@ def test_each_stage_can_be_switched_off(rated, labelled, default, switch):
     model = fit(*labelled, reviews=Reviews(*rated), **switch)
     assert not np.allclose(model.predict_proba(PLAIN), default.predict_proba(PLAIN))
     assert polar_accuracy(model, *labelled) > 0.6
+
+
+def test_labelled_sentences_hardly_move_long_reviews_but_labelled_reviews_do(rated):
+    model = fit(reviews=Reviews(*rated)).model_
+    short = "The room was lovely but the bed was poor"
+
+    def shifts(texts, labels):
+        """Of the log odds against neutral, for one sentence and for sixteen."""
+        before, after = (
+            np.log(one.score_texts([short, f"{short}\n\n" * 16]).probabilities)
+            for one in (model, model.with_labels(texts * 40, labels * 40))
+        )
+        change = after - before
+        return np.abs(change - change[:, [1]]).max(axis=1)
+
+    # No word of these labels is in the review, so only the head can carry anything over.
+    of_sentence, of_review = shifts(["Superb", "Tuesday", "Friday"], ["positive"] * 3)
+    assert of_review < of_sentence / 3
+    of_sentence, of_review = shifts(["Superb! Tuesday! Friday! Sunday!"], ["positive"])
+    assert of_review > of_sentence / 2 > 0.05

@@ -218,7 +218,10 @@ def test_the_tokens_carry_all_of_the_score_but_length_and_bias(default, case):
     head, corpus, languages = default.model_.readout, tokenize([case[1]]), np.int8([case[0]])
     scores, details = head.read(Block.from_corpus(corpus), languages)
     assume(scores.evidence[0])
-    weights = head.weights[head.reader.places[case[0]], :, :3] + head.tuning.change
+    several, tuning = details.features[0, layout.SEVERAL], head.tuning
+    change = (1 - several) * tuning.change + several * tuning.review_change
+    weights = head.weights[head.reader.places[case[0]], :, :3] + change
+    assert np.allclose(details.features[0] @ weights, details.scores[0], atol=1e-4)
     rest = details.features[0, layout.LENGTH :] @ weights[layout.LENGTH :]
     for shares in (details.parts.sum(axis=1), head.token_contributions(corpus, languages)):
         assert np.allclose(shares.sum(axis=0) + rest, details.scores[0], atol=1e-4)

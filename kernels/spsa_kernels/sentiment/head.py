@@ -38,7 +38,8 @@ def score_texts(
     """Fill in the probabilities and evidence of the texts that are in one language.
 
     `block` is (keys, kinds, sentence offsets, text offsets). `tokens` are rows of `words` and
-    `notes`. `model` is the language's (phrases, learned tables, tuned class scores, head).
+    `notes`. `model` is the language's (phrases, learned tables, tuned class scores, head for
+    a sentence, head for a long review).
     `details` takes what `spsa.sentiment.head.Details` describes.
     """
     sentence_offsets, text_offsets = block[2:]
@@ -59,8 +60,8 @@ def score_texts(
     features = np.empty(layout.POOLED_ROW, np.float32)
     scratch = found, np.empty(2 * MOST_PARTIAL, np.int64), signals, weights, pooled, features
     arrays = block, tokens, words, notes, model, scratch
-    gains, scores = np.empty((layout.N_POOLED, 3), np.float32), np.empty(4)
-    _score_each(languages, language, arrays, gains, scores, probabilities, evidence, details)
+    room = np.empty((layout.N_POOLED, 3), np.float32), np.empty(4), np.empty_like(model[3])
+    _score_each(languages, language, arrays, room, probabilities, evidence, details)
 
 
 @inline
@@ -68,20 +69,24 @@ def _score_each(
     languages: np.ndarray,
     language: int,
     arrays: tuple,
-    gains: np.ndarray,
-    scores: np.ndarray,
+    room: tuple[np.ndarray, np.ndarray, np.ndarray],
     probabilities: np.ndarray,
     evidence: np.ndarray,
     details: tuple[np.ndarray, ...] | None,
 ) -> None:
     """The loop over the texts. It stands apart because here no array's references are counted."""
     block, tokens, words, notes, model, scratch = arrays
-    text_offsets, head, pooled, features = block[3], model[3], scratch[4], scratch[5]
+    text_offsets, pooled, features = block[3], scratch[4], scratch[5]
+    (gains, scores, blended), (sentence_head, review_head) = room, model[3:]
     for text in range(len(languages)):
         if languages[text] == language:
             evidence[text] = _read_text(block, tokens, text, words, notes, model, scratch)
             n_sentences = text_offsets[text + 1] - text_offsets[text]
-            polarity = _pool_text(pooled, n_sentences, head, features)
+            polarity = _pool_text(pooled, n_sentences, sentence_head, features)
+            head = sentence_head
+            if features[layout.SEVERAL]:
+                _blend(sentence_head, review_head, features[layout.SEVERAL], blended)
+                head = blended
             _class_scores(features, head, evidence[text], scores)
             _softmax(scores, probabilities, text)
             if details is not None:
@@ -101,7 +106,7 @@ def _read_text(
 ) -> bool:
     """Pool each sentence's signals, and return whether the text holds evidence."""
     _, kinds, sentence_offsets, text_offsets = block
-    phrases, learned, tuned, head = model
+    phrases, learned, tuned, head, _ = model
     found, partial, signals, weights, pooled, _ = scratch
     first, pack, evidence = text_offsets[text], (words, phrases), False
     start = sentence_offsets[first]
@@ -116,6 +121,13 @@ def _read_text(
             evidence |= add_tuned(own, a, b, notes, tuned, found[3], signals, weights)
         _pool_sentence(signals[a:b], kinds[start + a : start + b], head, pooled[sentence - first])
     return evidence
+
+
+@inline
+def _blend(first: np.ndarray, second: np.ndarray, share: float, blended: np.ndarray) -> None:
+    for place in range(0, 4 * layout.N_FEATURES, 4):
+        row = load4(first, place)
+        store(blended, place, row + (load4(second, place) - row) * share)
 
 
 @inline
