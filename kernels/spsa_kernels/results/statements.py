@@ -24,13 +24,14 @@ def content_words(
     """The words and phrases that are no mere function words.
 
     `rows` holds each token's row in `opens_word` and in `found`, which is a lexicon's `Matches`.
-    The results are the `starts`, `lengths`, `places`, `clauses`, `negated` and `earlier_roles` of
-    `spsa.results.problems.words.Words`.
+    The results are each word's `starts`, `lengths`, `places`, `clauses`, `negated` and
+    `earlier_roles`, as `spsa.results.problems.usages` describes them.
     """
     _, token_roles, spans, reached, scores, qualities = found
-    starts, places = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.int64)
-    lengths, clauses = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int32)
-    negated, earlier_roles = np.empty(len(tokens), np.bool_), np.empty(len(tokens), np.int32)
+    most = by_clause[-1] - by_clause[0]
+    starts, places = np.empty(most, np.int64), np.empty(most, np.int64)
+    lengths, clauses = np.empty(most, np.int32), np.empty(most, np.int32)
+    negated, earlier_roles = np.empty(most, np.bool_), np.empty(most, np.int32)
     count = place = 0
     for clause in range(len(by_clause) - 1):
         place += CLAUSE_STEP

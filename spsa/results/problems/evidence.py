@@ -22,19 +22,20 @@ def weigh_opinions(
     words: Words, opinions: np.ndarray, kinds: np.ndarray, typical: np.ndarray, label: int
 ) -> np.ndarray:
     """Roughly the log odds of each. `typical` marks those said of a thing that often draws them."""
-    tokens, wordings = words.index.tokens, 2 * words.wordings + words.negated
-    own, starts, clauses = wordings[opinions], words.starts[opinions], words.clauses[opinions]
-    uses = np.bincount(wordings)
+    tokens, usages, used = words.index.tokens, words.usages, words.usage_numbers[opinions]
+    wordings = 2 * words.usage_wordings + usages.negated
+    own, starts, clauses = wordings[used], words.starts[opinions], words.clauses[opinions]
+    uses = words.count(wordings, 0)
 
     def share_of_uses(marked: np.ndarray, usual: float) -> np.ndarray:
-        counts = np.bincount(wordings[marked], minlength=len(uses))
+        counts = words.count(wordings, len(uses), marked)
         return ((counts + _UNSEEN_USES * usual) / (uses + _UNSEEN_USES))[own]
 
     def mean_by(keys: np.ndarray, values: np.ndarray, usual: float) -> np.ndarray:
         return (totals(keys, values) + _UNSEEN_USES * usual) / (totals(keys) + _UNSEEN_USES)
 
-    agrees, earlier = words.labels == label, words.earlier_roles[opinions]
-    is_graded = words.roles_before & (GRADING | roles.COPULA) > 0
+    agrees, earlier = usages.labels == label, words.earlier_roles[opinions]
+    is_graded = usages.roles_before & (GRADING | roles.COPULA) > 0
     is_ambiguous = words.is_ambiguous[words.wordings[opinions]]
     closings, reviews = tokens.by_clause[clauses + 1], words.reviews(opinions)
     sizes = np.log(closings - tokens.by_clause[clauses])
@@ -46,14 +47,14 @@ def weigh_opinions(
         (0.6, np.abs(words.scores[opinions]) >= PLAIN_SCORE),
         (0.5, (words.lengths[opinions] > 1) & ~is_ambiguous),
         (-0.6, is_ambiguous),
-        (-1.0, is_ambiguous & ~typical & ~is_graded[opinions]),
+        (-1.0, is_ambiguous & ~typical & ~is_graded[used]),
         # How these reviews use it: opinions are graded, and come in short clauses of their label.
         (1.5, share_of_uses(agrees, 0.5)),
         (1.6, np.sqrt(share_of_uses(is_graded, 0.1))),
         (-1.2, mean_by(own, sizes, 0)),
         (1.5, mean_by(kinds, typical, 0.2)),
         # This use of it.
-        (0.6, agrees[opinions]),
+        (0.6, agrees[used]),
         (0.7, typical),
         (0.8, is_reworded),
         (0.5, starts + words.lengths[opinions] >= closings - 1),

@@ -18,14 +18,15 @@ _COMPLAINT_SHARE, _LIFT = 0.75, 12
 
 def find_patterns(words: Words, is_sought: np.ndarray) -> Statements:
     """The uses of the sought terms that stand near a word with which they make a complaint."""
-    chosen = np.flatnonzero(is_sought[words.terms] & (words.is_absent | ~words.negated))
+    negated = words.usages.negated
+    chosen = words.where(is_sought[words.usage_terms] & (words.absent_usages | ~negated))
     rows, partners = neighbours(chosen, np.ones(len(words.terms), bool), words.places, _REACH)
     uses = chosen[rows]
-    forms = 2 * words.terms + words.negated
-    things, others, labels = words.terms[uses], forms[partners], words.labels[uses]
+    forms = 2 * words.usage_terms + negated
+    things, others, labels = words.terms[uses], words.by_word(forms)[partners], words.labels[uses]
     pairs = pair_numbers(things, others)
     together, complaints = totals(pairs), totals(pairs, labels == NEGATIVE)
-    lifts = together / (totals(things) * np.bincount(forms)[others] / len(forms))
+    lifts = together / (totals(things) * words.count(forms, 0)[others] / len(words.terms))
     least = np.maximum(_FEWEST_COMPLAINTS, _SHARE_OF_THING * words.uses_by_label[:, NEGATIVE])
     is_pattern = (complaints >= least[things]) & (complaints >= _COMPLAINT_SHARE * together)
     is_pattern &= (lifts >= _LIFT) & (things != others // 2) & (labels != POSITIVE)

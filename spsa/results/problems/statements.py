@@ -67,17 +67,21 @@ def find_statements(words: Words, label: int) -> Statements:
 
 
 def _compliments(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    opinions = np.flatnonzero((words.scores > 0) & ~words.negated & (words.labels == POSITIVE))
+    usages = words.usages
+    opinions = words.where((usages.scores > 0) & ~usages.negated & (usages.labels == POSITIVE))
     qualities = words.found.qualities[words.starts[opinions]]
     return opinions[qualities != OTHER], qualities[qualities != OTHER]
 
 
 def _complaints(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Listed faults, whatever is denied or asked for, and what a complaint has too much of."""
-    graded = (words.roles_before & GRADING > 0) & (words.labels == NEGATIVE) & (words.scores == 0)
-    marked = words.negated | (words.scores < 0) | graded | (words.roles & roles.REQUEST > 0)
-    marked |= words.roles_before & roles.EXCESS > 0
-    chosen = np.flatnonzero(marked & (words.labels != POSITIVE))
+    usages = words.usages
+    graded = (
+        (usages.roles_before & GRADING > 0) & (usages.labels == NEGATIVE) & (usages.scores == 0)
+    )
+    marked = usages.negated | (usages.scores < 0) | graded | (usages.roles & roles.REQUEST > 0)
+    marked |= usages.roles_before & roles.EXCESS > 0
+    chosen = words.where(marked & (usages.labels != POSITIVE))
     terms, scores, negated = words.terms[chosen], words.scores[chosen], words.negated[chosen]
     qualities = words.found.qualities[words.starts[chosen]]
     qualities = np.where(negated, quality_rules().opposite[qualities], qualities)
@@ -105,7 +109,7 @@ def _qualities_of_excess(words: Words, chosen: np.ndarray, qualities: np.ndarray
     """For each term, its quality in a listed phrase such as "too hot", or else OTHER."""
     tokens = words.index.tokens.words
     is_excess = np.zeros(len(words.index.tokens.forms.words), bool)
-    is_excess[tokens[words.starts[words.roles_before & roles.EXCESS > 0] - 1]] = True
+    is_excess[tokens[words.usages.starts[words.usages.roles_before & roles.EXCESS > 0] - 1]] = True
     starts = words.starts[chosen]
     phrases = (words.lengths[chosen] == 2) & is_excess[tokens[starts]]
     by_token = np.zeros(len(is_excess), np.uint8)
@@ -126,7 +130,8 @@ def _subjects(
     is_own = words.is_absent[opinions]
     things = np.where(is_own, words.terms[opinions], words.things_inside(opinions))
     subjects, seeking = opinions.copy(), np.flatnonzero(things < 0)
-    can_be = words.is_thing[words.terms] | ((words.scores == 0) & (words.roles & _NO_SUBJECT == 0))
+    is_plain = (words.usages.scores == 0) & (words.usages.roles & _NO_SUBJECT == 0)
+    can_be = (words.is_thing[words.usage_terms] | is_plain)[words.usage_numbers]
     can_be[opinions[~is_own]] = False
     rows, others = neighbours(opinions[seeking], can_be, words.places, _REACH)
     rows, terms = seeking[rows], words.terms[others]

@@ -60,12 +60,13 @@ class Widening:
         self.qualities = np.full(len(self.labels), OTHER, np.uint8)
         self.qualities[words.clauses[stated.opinions]] = quality_rules().kin[stated.qualities]
         self.doubts = np.zeros(len(self.labels), np.float16)
+        usages = words.usages
         for doubt, has in [
-            (_AMBIGUOUS, words.is_ambiguous[words.wordings]),
-            (_PRAISE, np.where(words.negated, words.scores < 0, words.scores > 0)),
-            (np.inf, words.is_two_sided[words.wordings]),
+            (_AMBIGUOUS, words.is_ambiguous[words.usage_wordings]),
+            (_PRAISE, np.where(usages.negated, usages.scores < 0, usages.scores > 0)),
+            (np.inf, words.is_two_sided[words.usage_wordings]),
         ]:
-            self.doubts[words.clauses[has]] = doubt
+            self.doubts[words.clauses[words.where(has)]] = doubt
         self.doubts[words.clauses[stated.opinions]] = 0
 
     def widen(self, groups: list[Group]) -> list[Group]:

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
 from spsa.core.ragged import owners
 from spsa.results.index import LABELS, Index
+from spsa.results.listed import CodedColumn
+from spsa.results.problems.usages import Usages, find_usages
 from spsa.results.problems.wordings import Wordings
 from spsa.results.scoring import Scoring
 from spsa.results.topics.nouns import Nouns
 from spsa.text import lexicon
 from spsa_kernels.keys import intern
-from spsa_kernels.results.statements import content_words, run_keys
 from spsa_kernels.text import roles
 
 # A term is a listed thing if a pack lists the wordings of this share of its uses.
@@ -31,19 +33,22 @@ _ENOUGH_TOKENS = 1_000_000
 class Words:
     """W words and listed phrases, in the order of the text, without the function words.
 
-    A wording is a word as it is spelled. The forms of a word and its synonyms share a term.
+    A wording is a word as it is spelled. The forms of a word and its synonyms share a term. What
+    follows from a word's usage is kept once for each usage, and can only be indexed by word.
     """
 
     index: Index
     found: lexicon.Matches  # an item per token
-    starts: np.ndarray  # (W,) in tokens
-    lengths: np.ndarray  # (W,)
-    places: np.ndarray  # (W,) rising numbers whose differences say how far apart two words are
-    clauses: np.ndarray  # (W,)
-    negated: np.ndarray  # (W,) whether it is the first word that a negator reaches
-    earlier_roles: np.ndarray  # (W,) the roles of all that comes before it in its clause
-    wordings: np.ndarray  # (W,)
-    terms: np.ndarray  # (W,)
+    # These have an item per word, as `Positions` describes.
+    starts: np.ndarray
+    places: np.ndarray
+    clauses: np.ndarray
+    usage_numbers: np.ndarray
+    # These have an item per usage.
+    usages: Usages
+    usage_counts: np.ndarray
+    usage_wordings: np.ndarray
+    usage_terms: np.ndarray
     # These have an item per wording.
     is_ambiguous: np.ndarray
     is_two_sided: np.ndarray
@@ -55,30 +60,30 @@ class Words:
     is_vague: np.ndarray
     comparing: list[int]  # the vocabulary's numbers of words such as "more"
 
-    @cached_property
-    def labels(self) -> np.ndarray:
-        return self.index.clauses.labels[self.clauses]
+    def __post_init__(self) -> None:
+        usages, by_word = self.usages, self.by_word
+        self.wordings, self.terms = by_word(self.usage_wordings), by_word(self.usage_terms)
+        self.lengths, self.labels = by_word(usages.lengths), by_word(usages.labels)
+        self.negated, self.scores = by_word(usages.negated), by_word(usages.scores)
+        self.roles, self.roles_before = by_word(usages.roles), by_word(usages.roles_before)
+        self.earlier_roles = by_word(usages.earlier_roles)
 
-    @cached_property
-    def scores(self) -> np.ndarray:
-        """As the pack lists them, before negation."""
-        return self.found.scores[self.starts]
+    def by_word(self, by_usage: np.ndarray) -> np.ndarray:
+        return cast(np.ndarray, CodedColumn(by_usage, self.usage_numbers))
 
-    @cached_property
-    def roles(self) -> np.ndarray:
-        return self.found.roles[self.starts]
+    def where(self, marked_usages: np.ndarray) -> np.ndarray:
+        """The words that have one of these usages."""
+        return np.flatnonzero(marked_usages[self.usage_numbers])
 
-    @cached_property
-    def roles_before(self) -> np.ndarray:
-        """The roles of the token before each word."""
-        return self.found.roles[self.starts - 1] & self.earlier_roles
+    def count(self, groups: np.ndarray, n_groups: int, marked: Any = True) -> np.ndarray:
+        """The number of words in each group, given each usage's group and whether it counts."""
+        return np.bincount(groups, self.usage_counts * marked, n_groups).astype(np.int64)
 
     @cached_property
     def uses_by_label(self) -> np.ndarray:
         """(terms, labels) how often each term is used in clauses of each label."""
-        cells = len(LABELS) * self.terms + self.labels
-        counts = np.bincount(cells, minlength=len(LABELS) * len(self.is_thing))
-        return counts.reshape(-1, len(LABELS))
+        cells = len(LABELS) * self.usage_terms + self.usages.labels
+        return self.count(cells, len(LABELS) * len(self.is_thing)).reshape(-1, len(LABELS))
 
     @cached_property
     def uses(self) -> np.ndarray:
@@ -99,20 +104,23 @@ class Words:
     @cached_property
     def is_negator(self) -> np.ndarray:
         """(V,) for each word of the vocabulary, whether it negates what follows."""
-        return self._count_negators(self.negated) > 0
+        return self._count_negators(True) > 0
 
     @cached_property
     def negates_verbs(self) -> np.ndarray:
         """(V,) whether it is one such as "not", after which "support" is no thing."""
-        of_things = self._count_negators(self.negated & self.is_thing[self.terms])
-        return of_things < _NOUNS_NEGATED * self._count_negators(self.negated)
+        of_things = self._count_negators(self.is_thing[self.usage_terms])
+        return of_things < _NOUNS_NEGATED * self._count_negators(True)
 
     @cached_property
+    def absent_usages(self) -> np.ndarray:
+        """Whether each usage is a negated thing: "no support", but not "does not support"."""
+        is_verb = self.negates_verbs[self.index.tokens.words[self.usages.starts - 1]]
+        return self.usages.negated & self.is_thing[self.usage_terms] & ~is_verb
+
+    @property
     def is_absent(self) -> np.ndarray:
-        """Whether each word is a negated thing: "no support", but not "does not support"."""
-        absent = self.negated & self.is_thing[self.terms]
-        absent[absent] = ~self.negates_verbs[self.index.tokens.words[self.starts[absent] - 1]]
-        return absent
+        return self.by_word(self.absent_usages)
 
     @cached_property
     def is_function_word(self) -> np.ndarray:
@@ -124,10 +132,11 @@ class Words:
         )
         return marked
 
-    def _count_negators(self, chosen: np.ndarray) -> np.ndarray:
-        tokens = self.index.tokens
-        negators = self.starts[chosen & (self.roles_before & roles.FORWARD_NEGATOR > 0)] - 1
-        return np.bincount(tokens.words[negators], minlength=len(tokens.forms.words))
+    def _count_negators(self, marked: Any) -> np.ndarray:
+        """(V,) how often each word of the vocabulary negates one of these usages."""
+        tokens, usages = self.index.tokens, self.usages
+        marked = marked & usages.negated & (usages.roles_before & roles.FORWARD_NEGATOR > 0)
+        return self.count(tokens.words[usages.starts - 1], len(tokens.forms.words), marked)
 
     def things_inside(self, chosen: np.ndarray) -> np.ndarray:
         """The term of the thing in each phrase such as "thin walls", or -1."""
@@ -139,19 +148,12 @@ class Words:
 
 
 def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
-    corpus, found, listed = scoring.corpus, scoring.listed, scoring.listed_tokens
-    starts, lengths, places, clauses, negated, earlier_roles = content_words(
-        corpus.tokens,
-        index.tokens.by_clause,
-        corpus.vocabulary.kinds,
-        listed.rows,
-        listed.opens_word,
-        tuple(listed.table),
-    )
-    wordings, firsts = intern(run_keys(corpus.tokens, starts, lengths))
-    languages = scoring.languages[owners(corpus.document_token_offsets, starts[firsts])]
-    distinct = Wordings(index.tokens, found, starts[firsts], lengths[firsts], languages)
-    terms, uses = distinct.terms[wordings], np.bincount(wordings)
+    found, (positions, usages, counts) = scoring.listed, find_usages(index, scoring)
+    wordings, firsts = intern(usages.wording_keys)
+    starts, lengths = usages.starts[firsts], usages.lengths[firsts]
+    languages = scoring.languages[owners(scoring.corpus.document_token_offsets, starts)]
+    distinct = Wordings(index.tokens, found, starts, lengths, languages)
+    uses = np.bincount(wordings, counts)
 
     def share(marked: np.ndarray) -> np.ndarray:
         """Of each term's uses, those whose wording is marked."""
@@ -160,9 +162,8 @@ def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
     is_too_wide = share(distinct.are_listed("vague")) > 0
     is_listed = (share(distinct.has_role(roles.THING)) >= _LISTED_SHARE) & ~is_too_wide
     is_vague = (share(distinct.has_role(roles.VAGUE)) > 0) & ~is_listed | is_too_wide
-    determined = np.bincount(
-        wordings[found.roles[starts - 1] & roles.DETERMINER > 0], None, len(uses)
-    )
+    is_determined = found.roles[usages.starts - 1] & roles.DETERMINER > 0
+    determined = np.bincount(wordings, counts * is_determined)
     is_noun = share(determined / uses) >= _NOUN_SHARE
     is_noun |= share(distinct.have_stems([one.terms for one in nouns.words])) > 0
     is_noun &= ~is_vague & (
@@ -171,14 +172,14 @@ def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
     return Words(
         index=index,
         found=found,
-        starts=starts,
-        lengths=lengths,
-        places=places,
-        clauses=clauses,
-        negated=negated,
-        earlier_roles=earlier_roles,
-        wordings=wordings,
-        terms=terms,
+        starts=positions.starts,
+        places=positions.places,
+        clauses=positions.clauses,
+        usage_numbers=positions.usages,
+        usages=usages,
+        usage_counts=counts,
+        usage_wordings=wordings,
+        usage_terms=distinct.terms[wordings],
         is_ambiguous=distinct.are_listed("ambiguous"),
         is_two_sided=distinct.are_listed("two-sided"),
         inner_things=distinct.inner_things(),
