@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.core.memory import release_memory
 from spsa.languages.pack import QUALITIES
 from spsa.results.problems.counting import best_rows, pair_numbers, totals
 from spsa.results.problems.evidence import GRADING, POSSIBLE, weigh_opinions
@@ -53,6 +54,7 @@ def find_statements(words: Words, label: int) -> Statements:
     # An opinion without a quality is a kind of its own.
     kinds = np.where(qualities == OTHER, len(QUALITIES) + words.terms[opinions], qualities)
     subjects, things = _subjects(words, opinions, kinds)
+    release_memory()
     cells = pair_numbers(things + 1, kinds)
     together = totals(cells) * (things >= 0)
     lifts = together / (totals(kinds) * words.uses[things] / len(words.terms))
@@ -134,14 +136,14 @@ def _subjects(
     can_be = (words.is_thing[words.usage_terms] | is_plain)[words.usage_numbers]
     can_be[opinions[~is_own]] = False
     rows, others = neighbours(opinions[seeking], can_be, words.places, _REACH)
-    rows, terms = seeking[rows], words.terms[others]
-    gaps = words.places[others] - words.places[opinions[rows]]
-    asks = words.roles[opinions[rows]] & roles.REQUEST > 0
+    rows, terms = seeking.astype(rows.dtype)[rows], words.terms[others]
+    gaps = (words.places[others] - words.places[opinions][rows]).astype(np.int8)
+    asks = (words.roles[opinions] & roles.REQUEST > 0)[rows]
     nearness = np.where(np.where(asks, gaps < 0, gaps > STEP), _LATER_WORD, 1)
     nearness *= np.where(words.is_thing, 1, np.where(words.is_vague, _VAGUE_NOUN, _OTHER_WORD))[
         terms
     ]
-    nearness /= np.maximum(np.abs(gaps), STEP) ** 1.5
+    nearness /= np.maximum(np.abs(gaps), STEP, dtype=float) ** 1.5
     affinity = (
         totals(pair_numbers(terms, kinds[rows]), nearness) / (words.uses + _UNSEEN_USES)[terms]
     )

@@ -54,25 +54,29 @@ def find_usages(index: Index, scoring: Scoring) -> tuple[Positions, Usages, np.n
     farthest = PUNCTUATION_STEP * len(index.tokens) + CLAUSE_STEP * len(by_clause)
     # The arrays are given room for every token, but only the part that is filled takes memory.
     words = np.empty((4, len(index.tokens)), np.int32 if farthest < 2**31 else np.int64)
-    ends, tables = [0], []
+    end, pending = 0, list[tuple[Usages, np.ndarray]]()
     for start, stop in scoring.blocks:
         block, usages = _read_block(index, scoring, by_review[start], by_review[stop])
-        end = ends[-1]
         last_place = words[1, end - 1] if end else 0
-        ends.append(end + len(block.starts))
-        for row, column in zip(
-            words, block._replace(places=block.places + last_place), strict=True
-        ):
-            row[end : ends[-1]] = column
-        tables.append(usages)
-    found = Positions(*words[:, : ends[-1]])
+        own = words[:, end : end + len(block.starts)]
+        own[0], own[1], own[2], own[3] = block._replace(places=block.places + last_place)
+        end += len(block.starts)
+        pending.append((usages, own[3]))
+        # Merging whenever the tables have doubled keeps both time and memory linear.
+        if sum(len(table.keys) for table, _ in pending) > 2 * len(pending[0][0].keys):
+            pending = [(_merged(pending), own[3, :0])]
+    usages, found = _merged(pending), Positions(*words[:, :end])
+    return found, usages, count_ids(found.usages, len(usages.keys))
+
+
+def _merged(parts: list[tuple[Usages, np.ndarray]]) -> Usages:
+    """One table for several, each with its words' usage numbers, which are changed to match."""
+    tables = [table for table, _ in parts]
     numbers, firsts = intern(np.concatenate([table.keys for table in tables]))
-    by_block = np.split(numbers, np.cumsum([len(table.keys) for table in tables])[:-1])
-    for own, start, stop in zip(by_block, ends, ends[1:], strict=False):
-        found.usages[start:stop] = own[found.usages[start:stop]]
+    for table, words in parts:
+        words[:], numbers = numbers[words], numbers[len(table.keys) :]
     columns = zip(*(table.columns() for table in tables), strict=True)
-    usages = Usages(*(np.concatenate(column)[firsts] for column in columns))
-    return found, usages, count_ids(found.usages, len(firsts))
+    return Usages(*(np.concatenate(column)[firsts] for column in columns))
 
 
 def _read_block(index: Index, scoring: Scoring, first: int, last: int) -> tuple[Positions, Usages]:
