@@ -6,6 +6,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import spsa
+from spsa import example
 from spsa.results.problems.counting import best_rows, split_by
 from spsa.text.corpus import tokenize
 from spsa.text.lexicon import match_corpus
@@ -111,3 +113,13 @@ def test_best_rows(merits):
     keys = np.arange(len(merits)) // 3
     expected = [3 * key + np.argmax(merits[3 * key : 3 * key + 3]) for key in sorted(set(keys))]
     assert best_rows(keys, np.array(merits, float)).tolist() == expected
+
+
+def test_problems_do_not_depend_on_the_blocks_that_words_are_read_in(monkeypatch):
+    def findings():
+        summary = spsa.analyze(example.REVIEWS).summary
+        return summary["problems"] + summary["strengths"]
+
+    whole = findings()
+    monkeypatch.setattr("spsa.results.scoring._BLOCK_TOKENS", 300)
+    assert findings() == whole != []
