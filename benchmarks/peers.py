@@ -1,6 +1,9 @@
 """Other tools for the classifier's job, behind the same `fit` and `predict`."""
 
+import ctypes
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -18,6 +21,21 @@ NAMES = np.array(CLASSES)
 
 def macro_f1(labels, predicted) -> float:
     return f1_score(labels, predicted, average="macro")
+
+
+@contextmanager
+def _zeroed_memory() -> Iterator[None]:
+    """With under ten threads, fastText fills only part of its table and takes the rest for zeros.
+
+    That holds for fresh memory. For memory that is used again, glibc is asked to clear it.
+    """
+    set_option = getattr(ctypes.CDLL(None), "mallopt", lambda *_: None)
+    perturb, clears_to_zero = -6, 0xFF
+    set_option(perturb, clears_to_zero)
+    try:
+        yield
+    finally:
+        set_option(perturb, 0)
 
 
 class FastText:
@@ -43,7 +61,8 @@ class FastText:
             path = Path(folder) / "train.txt"
             lines = zip(labels, self._clean(texts), strict=True)
             path.write_text("".join(f"__label__{a} {b}\n" for a, b in lines), encoding="utf-8")
-            self.model = fasttext.train_supervised(str(path), thread=self.threads, **self.LEAN)
+            with _zeroed_memory():
+                self.model = fasttext.train_supervised(str(path), thread=self.threads, **self.LEAN)
         return self
 
     def predict(self, X):
