@@ -178,9 +178,9 @@ def analyze(
 
 
 def _tokenize_and_pack(reviews: Reviews, n_jobs: int | None) -> Corpus:
-    """The reviews' tokens. Their texts and spans, which are seldom read, go out of the way."""
+    """The reviews' tokens. They, their spans and the texts take memory only while they are read."""
     corpus = reviews.corpus(n_jobs)
-    corpus.token_spans = set_aside(corpus.token_spans)
+    corpus.tokens, corpus.token_spans = set_aside(corpus.tokens), set_aside(corpus.token_spans)
     reviews.texts = Texts.of(reviews.texts)
     release_memory()
     return corpus

@@ -8,7 +8,10 @@ from spsa_kernels.keys import intern
 
 def pair_numbers(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A small number for each row, which is the same for rows that agree in both columns."""
-    return intern(first.astype(np.uint64) << np.uint64(32) | second.astype(np.uint64))[0]
+    keys = first.astype(np.int64)
+    keys <<= 32
+    keys |= second
+    return intern(keys.view(np.uint64))[0]
 
 
 def totals(keys: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:

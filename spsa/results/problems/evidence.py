@@ -1,9 +1,11 @@
 """Whether an opinion word is meant as its pack lists it: "old carpets", but not "my old phone"."""
 
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
 
+from spsa.core.memory import release_memory
 from spsa.results.problems.counting import pair_numbers, totals
 from spsa.results.problems.words import Words
 from spsa_kernels.text import roles
@@ -26,6 +28,8 @@ def weigh_opinions(
     wordings = 2 * words.usage_wordings + usages.negated
     own, starts, clauses = wordings[used], words.starts[opinions], words.clauses[opinions]
     uses = words.count(wordings, 0)
+    is_compared = np.isin(tokens.words[starts - 1], words.comparing)
+    release_memory()
 
     def share_of_uses(marked: np.ndarray, usual: float) -> np.ndarray:
         counts = words.count(wordings, len(uses), marked)
@@ -42,24 +46,25 @@ def weigh_opinions(
     sizes -= sizes.sum() / max(len(sizes), 1)
     is_reworded = totals(pair_numbers(reviews, kinds)) > totals(pair_numbers(reviews, own))
     is_doubted = (earlier & (roles.WISH | roles.NEGATOR) > 0) & ~words.negated[opinions]
-    signs = [
+
+    def signs() -> Iterator[tuple[float, np.ndarray]]:
         # What the packs know of the wording.
-        (0.6, np.abs(words.scores[opinions]) >= PLAIN_SCORE),
-        (0.5, (words.lengths[opinions] > 1) & ~is_ambiguous),
-        (-0.6, is_ambiguous),
-        (-1.0, is_ambiguous & ~typical & ~is_graded[used]),
+        yield 0.6, np.abs(words.scores[opinions]) >= PLAIN_SCORE
+        yield 0.5, (words.lengths[opinions] > 1) & ~is_ambiguous
+        yield -0.6, is_ambiguous
+        yield -1.0, is_ambiguous & ~typical & ~is_graded[used]
         # How these reviews use it: opinions are graded, and come in short clauses of their label.
-        (1.5, share_of_uses(agrees, 0.5)),
-        (1.6, np.sqrt(share_of_uses(is_graded, 0.1))),
-        (-1.2, mean_by(own, sizes, 0)),
-        (1.5, mean_by(kinds, typical, 0.2)),
+        yield 1.5, share_of_uses(agrees, 0.5)
+        yield 1.6, np.sqrt(share_of_uses(is_graded, 0.1))
+        yield -1.2, mean_by(own, sizes, 0)
+        yield 1.5, mean_by(kinds, typical, 0.2)
         # This use of it.
-        (0.6, agrees[used]),
-        (0.7, typical),
-        (0.8, is_reworded),
-        (0.5, starts + words.lengths[opinions] >= closings - 1),
-        (-0.6, earlier & (roles.WE | roles.YOU) > 0),
-        (-1.0, is_doubted),
-        (-1.5, np.isin(tokens.words[starts - 1], words.comparing)),
-    ]
-    return _WITHOUT_SIGNS + reduce(np.add, (weight * sign for weight, sign in signs))
+        yield 0.6, agrees[used]
+        yield 0.7, typical
+        yield 0.8, is_reworded
+        yield 0.5, starts + words.lengths[opinions] >= closings - 1
+        yield -0.6, earlier & (roles.WE | roles.YOU) > 0
+        yield -1.0, is_doubted
+        yield -1.5, is_compared
+
+    return _WITHOUT_SIGNS + reduce(np.add, (weight * sign for weight, sign in signs()))

@@ -49,6 +49,7 @@ def find_problems(
             groups = Widening(words, said, meanings).widen(groups[:_MOST_WIDENED])
             groups = largest_first(groups, FEWEST_REVIEWS)
         for group in groups[: min(most, math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))]:
+            release_memory()
             taken = {one.name.casefold() for one in findings}
             if name := next(
                 (one for one in names_of(group, meanings) if one.casefold() not in taken), None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
+from spsa.core.memory import release_memory
 from spsa.results.problems.counting import best_rows, pair_numbers, totals
 from spsa.results.problems.qualities import OTHER, VERDICT
 from spsa.results.problems.statements import Statements
@@ -20,6 +21,7 @@ def find_patterns(words: Words, is_sought: np.ndarray) -> Statements:
     """The uses of the sought terms that stand near a word with which they make a complaint."""
     negated = words.usages.negated
     chosen = words.where(is_sought[words.usage_terms] & (words.absent_usages | ~negated))
+    release_memory()
     rows, partners = neighbours(chosen, np.ones(len(words.terms), bool), words.places, _REACH)
     uses = chosen[rows]
     forms = 2 * words.usage_terms + negated

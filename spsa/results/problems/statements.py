@@ -135,18 +135,18 @@ def _subjects(
     is_plain = (words.usages.scores == 0) & (words.usages.roles & _NO_SUBJECT == 0)
     can_be = (words.is_thing[words.usage_terms] | is_plain)[words.usage_numbers]
     can_be[opinions[~is_own]] = False
+    release_memory()
     rows, others = neighbours(opinions[seeking], can_be, words.places, _REACH)
     rows, terms = seeking.astype(rows.dtype)[rows], words.terms[others]
     gaps = (words.places[others] - words.places[opinions][rows]).astype(np.int8)
     asks = (words.roles[opinions] & roles.REQUEST > 0)[rows]
     nearness = np.where(np.where(asks, gaps < 0, gaps > STEP), _LATER_WORD, 1)
-    nearness *= np.where(words.is_thing, 1, np.where(words.is_vague, _VAGUE_NOUN, _OTHER_WORD))[
-        terms
-    ]
+    by_term = np.where(words.is_thing, 1, np.where(words.is_vague, _VAGUE_NOUN, _OTHER_WORD))
+    nearness *= by_term[terms]
     nearness /= np.maximum(np.abs(gaps), STEP, dtype=float) ** 1.5
-    affinity = (
-        totals(pair_numbers(terms, kinds[rows]), nearness) / (words.uses + _UNSEEN_USES)[terms]
-    )
-    best = best_rows(rows, nearness * np.sqrt(affinity))
+    affinity = totals(pair_numbers(terms, kinds[rows]), nearness)
+    affinity /= (words.uses + _UNSEEN_USES)[terms]
+    nearness *= np.sqrt(affinity, out=affinity)
+    best = best_rows(rows, nearness)
     subjects[rows[best]], things[rows[best]] = others[best], terms[best]
     return subjects, things

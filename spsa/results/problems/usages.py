@@ -44,7 +44,6 @@ class Positions(NamedTuple):
 
     starts: np.ndarray  # in tokens
     places: np.ndarray  # rising numbers whose differences say how far apart two words are
-    clauses: np.ndarray
     usages: np.ndarray
 
 
@@ -53,18 +52,18 @@ def find_usages(index: Index, scoring: Scoring) -> tuple[Positions, Usages, np.n
     by_review, by_clause = index.clauses_by_review, index.tokens.by_clause
     farthest = PUNCTUATION_STEP * len(index.tokens) + CLAUSE_STEP * len(by_clause)
     # The arrays are given room for every token, but only the part that is filled takes memory.
-    words = np.empty((4, len(index.tokens)), np.int32 if farthest < 2**31 else np.int64)
+    words = np.empty((3, len(index.tokens)), np.int32 if farthest < 2**31 else np.int64)
     end, pending = 0, list[tuple[Usages, np.ndarray]]()
     for start, stop in scoring.blocks:
         block, usages = _read_block(index, scoring, by_review[start], by_review[stop])
         last_place = words[1, end - 1] if end else 0
         own = words[:, end : end + len(block.starts)]
-        own[0], own[1], own[2], own[3] = block._replace(places=block.places + last_place)
+        own[0], own[1], own[2] = block._replace(places=block.places + last_place)
         end += len(block.starts)
-        pending.append((usages, own[3]))
+        pending.append((usages, own[2]))
         # Merging whenever the tables have doubled keeps both time and memory linear.
         if sum(len(table.keys) for table, _ in pending) > 2 * len(pending[0][0].keys):
-            pending = [(_merged(pending), own[3, :0])]
+            pending = [(_merged(pending), own[2, :0])]
     usages, found = _merged(pending), Positions(*words[:, :end])
     return found, usages, count_ids(found.usages, len(usages.keys))
 
@@ -90,8 +89,7 @@ def _read_block(index: Index, scoring: Scoring, first: int, last: int) -> tuple[
         listed.opens_word,
         tuple(listed.table),
     )
-    clauses += first
-    labels, previous_roles = index.clauses.labels[clauses], found.roles[starts - 1]
+    labels, previous_roles = index.clauses.labels[first + clauses], found.roles[starts - 1]
     roles_before, earlier = previous_roles & earlier, earlier & _EARLIER_ROLES
     # It matters which word negates this one, or says that there is too much of it.
     previous = np.where(negated | (roles_before & roles.EXCESS > 0), tokens[starts - 1], 0)
@@ -121,4 +119,4 @@ def _read_block(index: Index, scoring: Scoring, first: int, last: int) -> tuple[
         roles_before[firsts],
         earlier[firsts],
     )
-    return Positions(starts, places, clauses, numbers), usages
+    return Positions(starts, places, numbers), usages

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from spsa.core.memory import release_memory
 from spsa.core.ragged import owners
 from spsa.results.index import LABELS, Index
 from spsa.results.listed import CodedColumn
@@ -30,6 +31,17 @@ _ENOUGH_TOKENS = 1_000_000
 
 
 @dataclass(eq=False)
+class _ClausesOfWords:
+    """Stands for an array of each word's clause wherever that is only indexed."""
+
+    index: Index
+    starts: np.ndarray
+
+    def __getitem__(self, chosen: np.ndarray) -> np.ndarray:
+        return self.index.clauses_at(self.starts[chosen])
+
+
+@dataclass(eq=False)
 class Words:
     """W words and listed phrases, in the order of the text, without the function words.
 
@@ -42,7 +54,6 @@ class Words:
     # These have an item per word, as `Positions` describes.
     starts: np.ndarray
     places: np.ndarray
-    clauses: np.ndarray
     usage_numbers: np.ndarray
     # These have an item per usage.
     usages: Usages
@@ -67,6 +78,7 @@ class Words:
         self.negated, self.scores = by_word(usages.negated), by_word(usages.scores)
         self.roles, self.roles_before = by_word(usages.roles), by_word(usages.roles_before)
         self.earlier_roles = by_word(usages.earlier_roles)
+        self.clauses = _ClausesOfWords(self.index, self.starts)
 
     def by_word(self, by_usage: np.ndarray) -> np.ndarray:
         return cast(np.ndarray, CodedColumn(by_usage, self.usage_numbers))
@@ -140,8 +152,12 @@ class Words:
 
     def things_inside(self, chosen: np.ndarray) -> np.ndarray:
         """The term of the thing in each phrase such as "thin walls", or -1."""
-        is_verb = self.negates_verbs[self.index.tokens.words[self.starts[chosen]]]
-        return np.where(is_verb, -1, self.inner_things[self.wordings[chosen]])
+        return self._things_inside_usages[self.usage_numbers[chosen]]
+
+    @cached_property
+    def _things_inside_usages(self) -> np.ndarray:
+        is_verb = self.negates_verbs[self.index.tokens.words[self.usages.starts]]
+        return np.where(is_verb, -1, self.inner_things[self.usage_wordings])
 
     def reviews(self, chosen: np.ndarray) -> np.ndarray:
         return owners(self.index.clauses_by_review, self.clauses[chosen])
@@ -149,6 +165,7 @@ class Words:
 
 def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
     found, (positions, usages, counts) = scoring.listed, find_usages(index, scoring)
+    release_memory()
     wordings, firsts = intern(usages.wording_keys)
     starts, lengths = usages.starts[firsts], usages.lengths[firsts]
     languages = scoring.languages[owners(scoring.corpus.document_token_offsets, starts)]
@@ -174,7 +191,6 @@ def read_words(index: Index, scoring: Scoring, nouns: Nouns) -> Words:
         found=found,
         starts=positions.starts,
         places=positions.places,
-        clauses=positions.clauses,
         usage_numbers=positions.usages,
         usages=usages,
         usage_counts=counts,
