@@ -145,7 +145,7 @@ def _subjects(
     nearness *= by_term[terms]
     nearness /= np.maximum(np.abs(gaps), STEP, dtype=float) ** 1.5
     affinity = totals(pair_numbers(terms, kinds[rows]), nearness)
-    affinity /= (words.uses + _UNSEEN_USES)[terms]
+    affinity = affinity / (words.uses + _UNSEEN_USES)[terms]
     nearness *= np.sqrt(affinity, out=affinity)
     best = best_rows(rows, nearness)
     subjects[rows[best]], things[rows[best]] = others[best], terms[best]
