@@ -236,3 +236,53 @@ def test_reviews_of_long_clauses_alone_still_give_their_problem():
         analysed([f"The room was dirty {filler}."] * 8, [f"We slept {filler}."], 60)
     )
     assert list(found.values()) == [list(range(8))]
+
+
+OTHER_GRUMBLES = [
+    f"The {thing} was {fault}."
+    for thing in ["soup", "lobby", "manager", "bill", "carpet", "music", "lift", "pillow"]
+    for fault in ["awful", "disappointing", "poor"]
+]
+FEATURES = (
+    "garden terrace pool bar spa beach view lounge library sauna patio buffet harbour park museum"
+    " market fountain bakery cafe"
+).split()
+SIGHTS = [
+    f"We loved the {first} near the {second} by the {third}."
+    for first, second, third in itertools.permutations(FEATURES, 3)
+]
+LONG_PRAISE = [" ".join(SIGHTS[first::200]) for first in range(200)]
+SPYING = [
+    "Hidden cameras spy on the guests, which is awful.",
+    "I hated the constant surveillance in the corridors.",
+    "Sadly we were monitored on camera the whole time.",
+    "There is no privacy with so many cameras watching.",
+    "The creepy CCTV records everything that you do.",
+    "Unfortunately we were spied on by intrusive cameras.",
+    "The intrusive video surveillance made us uneasy.",
+    "I did not like being watched and filmed all day.",
+    "Far too much monitoring and spying on visitors.",
+    "The invasive surveillance bothered us.",
+] * 3
+
+
+def test_complaints_that_share_only_their_meaning_are_one_problem():
+    found = rows_by_name(analysed(SPYING + SMALL_ROOMS * 3 + OTHER_GRUMBLES, LONG_PRAISE))
+    ((name, rows),) = [one for one in found.items() if min(one[1]) < len(SPYING)]
+    assert len(rows) >= 21
+    assert max(rows) < len(SPYING)
+    assert name.lower() in " ".join(SPYING).lower()
+
+
+def test_a_cluster_that_compliments_share_is_only_a_topic():
+    praise = [
+        "The surveillance cameras are excellent.",
+        "Great CCTV cameras.",
+    ]
+    found = rows_by_name(analysed(SPYING + OTHER_GRUMBLES + praise * 30, LONG_PRAISE, 320))
+    assert all(len(set(rows) & set(range(len(SPYING)))) < 21 for rows in found.values())
+
+
+def test_a_small_export_is_not_searched_for_clusters():
+    found = rows_by_name(analysed(SPYING + SMALL_ROOMS * 3 + OTHER_GRUMBLES))
+    assert all(len(rows) < 21 for rows in found.values())

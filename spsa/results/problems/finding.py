@@ -9,14 +9,15 @@ from spsa.core.memory import release_memory
 from spsa.core.phrasing import counted
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
+from spsa.results.problems.discovery import Discovery
 from spsa.results.problems.group import Group, largest_first
 from spsa.results.problems.grouping import group_statements
 from spsa.results.problems.meanings import Meanings
 from spsa.results.problems.naming import names_of
 from spsa.results.problems.runs import stated_runs
-from spsa.results.problems.statements import find_statements
+from spsa.results.problems.statements import Statements, find_statements
 from spsa.results.problems.widening import Widening
-from spsa.results.problems.words import read_words
+from spsa.results.problems.words import Words, read_words
 from spsa.results.scoring import Scoring
 from spsa.results.topics.nouns import Nouns
 
@@ -46,8 +47,7 @@ def find_problems(
         said = find_statements(words, label)
         groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
         if label == NEGATIVE:
-            groups = Widening(words, said, meanings).widen(groups[:_MOST_WIDENED])
-            groups = largest_first(groups, FEWEST_REVIEWS)
+            groups = _by_meaning(groups[:_MOST_WIDENED], words, said, meanings)
         for group in groups[: min(most, math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))]:
             release_memory()
             taken = {one.name.casefold() for one in findings}
@@ -57,6 +57,15 @@ def find_problems(
                 topic = _topic_of(group, topics, token_topics)
                 findings.append(Finding(index, kind, name, topic, stated_runs(group)))
     return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
+
+
+def _by_meaning(
+    groups: list[Group], words: Words, said: Statements, meanings: Meanings
+) -> list[Group]:
+    """The problems once they are widened, with those that only the vectors show."""
+    widening = Widening(words, said, meanings)
+    groups = largest_first(widening.widen(groups), FEWEST_REVIEWS)
+    return largest_first(Discovery(words, said, widening).added_to(groups), FEWEST_REVIEWS)
 
 
 def _topic_of(group: Group, topics: list[Finding], token_topics: np.ndarray) -> str | None:

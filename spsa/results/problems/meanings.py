@@ -20,6 +20,7 @@ _WHITENING, _MOST_MEASURED = 0.25, 8000
 # A small export's variances count as if this many more clauses had pointed in all directions.
 _UNSEEN_CLAUSES = 200
 _MOST_USES = 500_000  # of words, that are read to learn which are nouns and how things are spelled
+_AT_A_TIME = 5_000  # clauses, whose vectors then stay in the processor's cache
 
 
 class Meanings:
@@ -61,6 +62,10 @@ class Meanings:
     def of_runs(self, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         return unit(self._run_counts(starts, lengths) @ self._table)
 
+    def vocabulary_in(self, clauses: np.ndarray) -> tuple[csr_array, np.ndarray]:
+        """(known words, clauses) how often each is used in each, and the words' vectors."""
+        return self._counts(clauses).T.tocsr()[1:], unit(self._table[1:])
+
     def word_cosines(self, directions: np.ndarray) -> np.ndarray:
         """A table for `nearest_words`, with a column for each direction."""
         return unit(self._table) @ directions.T
@@ -79,11 +84,9 @@ class Meanings:
 
     def _run_counts(self, starts: np.ndarray, lengths: np.ndarray) -> csr_array:
         """(runs, rows of the table) how often each run of tokens has each word."""
-        offsets = offsets_of(lengths)
-        places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-        rows = self._rows[self._tokens.words[places]]
+        rows = self._rows[self._tokens.words[places_in(starts, lengths)]]
         shape = len(starts), len(self._table)
-        return csr_array((np.ones(len(rows), np.float32), rows, offsets), shape)
+        return csr_array((np.ones(len(rows), np.float32), rows, offsets_of(lengths)), shape)
 
     def _whitening(self, is_complaint: np.ndarray) -> np.ndarray:
         vectors = self.of_clauses(
@@ -109,6 +112,16 @@ def directions(
 def evenly(rows: np.ndarray, most: int) -> np.ndarray:
     """At most so many of the rows, at even steps."""
     return rows[:: len(rows) // most + 1]
+
+
+def places_in(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The places that these runs cover, one run after another."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def in_blocks(clauses: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(clauses, len(clauses) // _AT_A_TIME + 1)
 
 
 def _look_up(keys: np.ndarray, stems: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.results.problems.counting import best_rows
 from spsa.results.problems.evidence import LIKELY
 from spsa.results.problems.group import Group
-from spsa.results.problems.meanings import Meanings, directions, evenly, unit
+from spsa.results.problems.meanings import Meanings, directions, evenly, in_blocks, unit
 from spsa.results.problems.qualities import OTHER, VERDICT, quality_rules
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.words import Words
@@ -23,7 +23,7 @@ _JOINS, _NEAR = 0.76, 0.35
 _STAYS, _EVIDENCE = 0.7, 0.3
 # Vectors barely tell "fast" from "slow". So a clause's fit falls if it is no complaint, if it has
 # an ambiguous word, and if it has praise or a denied fault.
-_NO_COMPLAINT, _AMBIGUOUS, _PRAISE = 0.05, 0.15, 0.35
+_NO_COMPLAINT, _AMBIGUOUS, PRAISE = 0.05, 0.15, 0.35
 # To join a group that is about a thing, a clause's nouns need this cosine with the group's.
 _SAME_THING = 0.3
 # A small group's centre is close to each of its few clauses, which says little. When two groups
@@ -38,7 +38,6 @@ _GROWTH = 1.25
 _SAME = 0.7
 _FEWEST_EXAMPLES, _MOST_EXAMPLES = 3, 500  # for a centre
 _LONGEST = 20  # tokens; a longer clause seldom says only one thing
-_AT_A_TIME = 5_000  # clauses, whose vectors then stay in the processor's cache
 
 
 class _Centres(NamedTuple):
@@ -55,6 +54,8 @@ class Widening:
 
     def __init__(self, words: Words, said: Statements, meanings: Meanings) -> None:
         self.meanings, self.labels = meanings, words.index.clauses.labels
+        is_short = np.diff(words.index.tokens.by_clause) <= _LONGEST
+        self.candidates = np.flatnonzero(meanings.is_readable & is_short)
         stated = said.take((said.evidence >= LIKELY) & (said.qualities > VERDICT))
         # (C,) a fault that each clause states, and what it loses in fit if it states none.
         self.qualities = np.full(len(self.labels), OTHER, np.uint8)
@@ -63,7 +64,7 @@ class Widening:
         usages = words.usages
         for doubt, has in [
             (_AMBIGUOUS, words.is_ambiguous[words.usage_wordings]),
-            (_PRAISE, np.where(usages.negated, usages.scores < 0, usages.scores > 0)),
+            (PRAISE, np.where(usages.negated, usages.scores < 0, usages.scores > 0)),
             (np.inf, words.is_two_sided[words.usage_wordings]),
         ]:
             self.doubts[words.clauses[words.where(has)]] = doubt
@@ -128,10 +129,7 @@ class Widening:
 
     def _joined(self, groups: list[Group], centres: _Centres) -> list[Group]:
         """Each group with those of the clauses that fit it, as its paraphrases."""
-        is_short = np.diff(groups[0].words.index.tokens.by_clause) <= _LONGEST
-        readable = np.flatnonzero(self.meanings.is_readable & is_short)
-        parts = np.array_split(readable, len(readable) // _AT_A_TIME + 1)
-        found = [self._fitting(groups, centres, part) for part in parts]
+        found = [self._fitting(groups, centres, part) for part in in_blocks(self.candidates)]
         clauses, homes, fits = map(np.concatenate, zip(*found, strict=True))
         joined = []
         for place, group in enumerate(groups):
