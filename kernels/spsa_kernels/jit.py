@@ -10,8 +10,6 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,26 +31,14 @@ def _digest_sources() -> str:
 _SOURCES_DIGEST = _digest_sources()
 
 
-class _QuickCache(FunctionCache):
-    """Numba's cache, less its first step: importing the whole compiler, and SciPy with it.
-
-    That takes a third of a second. Machine code needs only Numba's runtime, and the compiler still
-    imports the rest when there is something to compile.
-    """
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with suppress(OSError):
-            return self._load_overload(sig, target_context)
-
-
 def _compile(function: Function, **options: Any) -> Function:
     # Numba checks only a kernel's own file for changes, though the machine code also holds helpers
     # from other files. It names cache files after the function, so the name carries the digest.
     function.__qualname__ += f"_{_SOURCES_DIGEST}"
-    compiled: Any = numba.njit(**_OPTIONS, **options)(function)
-    with suppress(RuntimeError):  # Neither the install nor the user's cache folder is writable.
-        compiled._cache = _QuickCache(function)
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS, **options)(function)
+    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
+        compiled = numba.njit(**_OPTIONS, **options)(function)
     return cast(Function, compiled)
 
 

@@ -8,9 +8,9 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import config, extending, types
-from numba.core import cgutils, codegen
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 Vector = Any  # for annotations
@@ -21,7 +21,7 @@ _INT32 = ir.IntType(32)
 def _register_lanes() -> int:
     """How many 32-bit numbers fit in a register of the processor that Numba compiles for."""
     chosen = getattr(config, "CPU_FEATURES", None)
-    features = (codegen.get_host_cpu_features() if chosen is None else chosen).split(",")
+    features = (binding.get_host_cpu_features().flatten() if chosen is None else chosen).split(",")
     return 16 if "+avx512f" in features else 8 if "+avx2" in features else 4
 
 

@@ -77,10 +77,3 @@ def test_kernels_run_where_no_cache_folder_can_be_made(tmp_path):
     blocked.touch()
     assert run(tmp_path, XDG_CACHE_HOME=str(blocked), HOME=str(blocked)) == (11, True)
     assert not list(tmp_path.rglob("*.nb[ic]"))
-
-
-def test_cached_kernels_load_without_the_compiler():
-    code = "import sys; from spsa.text.corpus import tokenize; tokenize(['A room.'])"
-    subprocess.run([sys.executable, "-c", code], check=True)
-    check = "; assert 'numba.np.linalg' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code + check], check=True)
