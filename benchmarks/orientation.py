@@ -149,8 +149,11 @@ def speed(data, movies, sst):
     )
 
     scorer = OrientationScorer(n_jobs=THREADS)
-    fit = best_seconds(lambda: scorer.fit(movies))
-    pmi = best_seconds(lambda: PMIScorer(n_jobs=THREADS).fit(movies).decision_function(sst))
+    # The trained peers are too slow to repeat, so these run once too, after loading the kernels.
+    for warming in scorer, PMIScorer(n_jobs=THREADS):
+        warming.fit(movies[:2000]).decision_function(sst)
+    fit = best_seconds(lambda: scorer.fit(movies), 1)
+    pmi = best_seconds(lambda: PMIScorer(n_jobs=THREADS).fit(movies).decision_function(sst), 1)
     scoring = best_seconds(lambda: scorer.decision_function(sst))
     table = [
         ("default, fit from raw text", fit, "gensim skip-gram, training alone", skipgram),
@@ -175,10 +178,11 @@ def glove_speed(counts):
     except ImportError:
         print("\nThe GloVe comparison is skipped: bicleaner-ai-glove is not installed.")
         return []
+    GloVe(counts, 100, 0).run_epoch(THREADS)  # Loads the kernel.
     start = time.perf_counter()
     ours = GloVe(counts, 100, 0)
     setup = time.perf_counter() - start
-    epoch = best_seconds(lambda: ours.run_epoch(THREADS), 2)
+    epoch = best_seconds(lambda: ours.run_epoch(THREADS), 1)
     entries = sparse.coo_matrix(counts, dtype=np.float64)
     peer = best_seconds(lambda: Glove(100, random_state=0).fit(entries, 1, THREADS), 1)
     return [

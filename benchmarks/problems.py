@@ -162,7 +162,7 @@ def report_speed(data: Path, with_bertopic: bool) -> None:
         with patch.object(writing, "find_problems", wraps=writing.find_problems) as watched:
             index = spsa.analyze(pl.DataFrame(real_reviews(data, "hotel", n_reviews))).index
         inputs = watched.call_args.args
-        own = best_seconds(lambda inputs=inputs: writing.find_problems(*inputs))
+        own = best_seconds(lambda inputs=inputs: writing.find_problems(*inputs), repeats=1)
         peer = "not run"
         if with_bertopic and n_reviews == PAPER_REVIEWS:
             peer = best_seconds(lambda index=index: bertopic_entries(index), repeats=1)
