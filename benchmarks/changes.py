@@ -12,7 +12,7 @@ from benchmarks.problems import PLANTED, real_reviews, with_sentence
 from spsa.results.findings import problem_named
 from spsa.results.index import GROUP
 
-PER_MONTH, RATES, RUNS = 2000, (0.01, 0.04), 10
+PER_MONTH, RATES, RUNS, SHUFFLES = 2000, (0.01, 0.04), 10, 20
 
 
 def main(data: DataOption = None) -> None:
@@ -34,12 +34,20 @@ def main(data: DataOption = None) -> None:
             > (change["reviews_after"] - change["reviews_before"]) / 2
         ]
         # Problems are found without dates and groups, so these can be shuffled afterwards.
-        rng.shuffle(rows.columns[GROUP].codes)
-        rows.row_dates = rng.permutation(rows.row_dates)
-        shuffled = analysis.overview()
-        stand_outs = sum(len(group["stands_out"]) for group in shuffled["groups"].values())
-        table.append([name, ", ".join(rising) or "-", len(shuffled["changes"]), stand_outs])
-    header = ["planted", "listed as rising", "changes, shuffled", "stand-outs, shuffled"]
+        false_changes = false_stand_outs = 0
+        for _ in range(SHUFFLES):
+            rng.shuffle(rows.columns[GROUP].codes)
+            rows.row_dates = rng.permutation(rows.row_dates)
+            shuffled = spsa.Analysis.in_memory(analysis.index, analysis.summary).overview()
+            false_changes += bool(shuffled["changes"])
+            false_stand_outs += any(group["stands_out"] for group in shuffled["groups"].values())
+        table.append([name, ", ".join(rising) or "-", false_changes, false_stand_outs])
+    header = [
+        "planted",
+        "listed as rising",
+        f"of {SHUFFLES} shuffles, with a change",
+        "with a stand-out",
+    ]
     print_table(f"From {RATES[0]:.0%} to {RATES[1]:.0%} of {PER_MONTH:,} reviews", header, table)
 
 
