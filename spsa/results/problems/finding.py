@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
-from spsa.core.memory import release_memory
+from spsa.core.memory import release_memory, set_aside
 from spsa.core.phrasing import counted
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
@@ -39,6 +39,7 @@ def find_problems(
     token_topics = np.full(len(index.tokens), -1, np.int16)
     for number, one in enumerate(topics):
         token_topics[one.matches.starts] = number
+    token_topics = set_aside(token_topics)
     words = read_words(index, scoring, nouns)
     meanings = Meanings(words, scoring)
     findings: list[Finding] = []
