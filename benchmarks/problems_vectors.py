@@ -9,6 +9,7 @@ from safetensors.numpy import save
 from sklearn.preprocessing import normalize
 
 from benchmarks.data import PAPER_REVIEWS, DataOption, require, reviews, rows
+from benchmarks.problem_examples import read_examples
 from spsa.encoder.network import Network, open_checkpoint
 from spsa.encoder.source import Source, locate
 from spsa.results.problems.meanings import VECTORS
@@ -27,8 +28,6 @@ REVIEW_CLAUSES = {
     "hotel": 35_000,
     "yelp": 30_000,
     "product": 15_000,
-    "employer": 18_000,
-    "game": 15_000,
     "movie": 6_000,
 }
 SENTENCE_CLAUSES = {"product": 2_000, "dynasent": 6_000}
@@ -40,8 +39,8 @@ WIDTH, EPOCHS, BATCH, WORD_RATE = 128, 5, 512, 0.03
 
 
 def training_clauses(data: Path) -> list[str]:
-    """Distinct English clauses, those of the lowest ratings first."""
-    found = []
+    """Distinct English clauses: the examples, and then those of the lowest ratings first."""
+    found = read_examples().clauses
     for name, most in REVIEW_CLAUSES.items():
         texts, stars = reviews(data, name)
         order = PAPER_REVIEWS + np.argsort(stars[PAPER_REVIEWS:], kind="stable")
