@@ -21,6 +21,7 @@ NAMES = (
     "heads",
     "problems",
     "problems_vectors",
+    "problems_recogniser",
     "changes",
     "encoder",
 )

@@ -12,7 +12,7 @@ from benchmarks.data import PAPER_REVIEWS, DataOption, require, reviews, rows
 from benchmarks.problem_examples import read_examples
 from spsa.encoder.network import Network, open_checkpoint
 from spsa.encoder.source import Source, locate
-from spsa.results.problems.meanings import VECTORS
+from spsa.results.problems.word_vectors import VECTORS
 from spsa.text.clauses import split_clauses
 from spsa.text.corpus import tokenize
 from spsa.text.detection import detect_languages, language_number
@@ -149,7 +149,7 @@ def save_vectors(words: list[str], vectors: np.ndarray) -> None:
 
 
 def main(data: DataOption = None) -> None:
-    """Refit the word vectors in spsa/results/problems, which takes about ten minutes."""
+    """Refit the word vectors in spsa/results/problems, which takes a few minutes."""
     folder, clauses = locate(TEACHER), training_clauses(require(data))
     teacher, words = Network(open_checkpoint(folder), {}), vocabulary(folder, clauses)
     taught = teacher.run(clauses)

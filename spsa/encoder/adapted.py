@@ -14,6 +14,7 @@ import xxhash
 
 from spsa.core.errors import InputError
 from spsa.core.progress import progress
+from spsa.core.vectors import unit_rows
 from spsa.encoder.source import DEFAULT, Source, check_installed, locate, source_of
 from spsa.encoder.wording import wording
 
@@ -91,7 +92,7 @@ class Encoder:
         """
         pieces = Encoder(self.source, {}).vectors(list(map(wording, texts)), n_jobs)
         vectors = np.nan_to_num(np.vstack(list(pieces)))
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return unit_rows(vectors)
 
 
 def _files(source: Source) -> tuple[Path, "Checkpoint"]:

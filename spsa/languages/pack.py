@@ -101,6 +101,19 @@ class Pack:
         lines = path.read_text("utf-8").splitlines() if path.exists() else []
         return "\n".join(line.partition(": ")[2] for line in lines if not line.startswith("#"))
 
+    @property
+    def has_glossary(self) -> bool:
+        return (_FOLDER / self.code / "glossary.txt").exists()
+
+    @cached_property
+    def glossary(self) -> list[tuple[str, str]]:
+        """Each entry of the glossary with its English, in the order of the file."""
+        if not self.has_glossary:
+            return []
+        lines = (_FOLDER / self.code / "glossary.txt").read_text("utf-8").splitlines()
+        pairs = (line.partition(": ") for line in lines if not line.startswith("#"))
+        return [(entry, english) for english, _, own in pairs for entry in read_entries(own)]
+
 
 def read_opinions(path: Path) -> list[Opinion]:
     opinions, score = [], 0.0

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from spsa.core.vectors import unit_rows
 from spsa.orientation.contexts import Profiles
 from spsa.orientation.word_sets import WordSets
-from spsa.orientation.word_vectors import unit_rows
 from spsa.orientation.words import CommonWords
 
 _HALF_WEIGHT_RANK = 500  # The word at this rank of similarity is half as evaluative as the first.

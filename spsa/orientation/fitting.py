@@ -10,6 +10,7 @@ from spsa.core.arguments import seed_of
 from spsa.core.errors import FitWarning, InputError
 from spsa.core.progress import progress
 from spsa.core.shards import thread_count
+from spsa.core.vectors import unit_rows
 from spsa.orientation.contexts import word_profiles
 from spsa.orientation.evidence import WordEvidence
 from spsa.orientation.glove import cooccurrences, train_glove
@@ -28,7 +29,7 @@ from spsa.orientation.self_training import fit_by_self_training
 from spsa.orientation.skipgram import train_skipgram
 from spsa.orientation.vector_files import as_word_vectors
 from spsa.orientation.word_sets import read_word_sets
-from spsa.orientation.word_vectors import WordVectors, unit_rows, word_sequence
+from spsa.orientation.word_vectors import WordVectors, word_sequence
 from spsa.orientation.words import (
     SAME_SEEDS,
     CommonWords,

@@ -6,8 +6,9 @@ Point words are the adjectives and adverbs of common phrases (see `phrases.py`).
 import numpy as np
 
 from spsa.core.errors import InputError
+from spsa.core.vectors import unit_rows
 from spsa.orientation.model import OrientationModel
-from spsa.orientation.word_vectors import WordVectors, principal_axes, unit_rows
+from spsa.orientation.word_vectors import WordVectors, principal_axes
 
 
 def fit_reference_vectors(

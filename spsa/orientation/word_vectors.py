@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spsa.core.vectors import unit_rows
 from spsa.orientation.words import CommonWords
 from spsa.text.corpus import Corpus
 from spsa.text.vocabulary import Vocabulary
@@ -29,11 +30,6 @@ def word_sequence(corpus: Corpus, words: CommonWords) -> WordSequence:
     offsets = corpus.document_token_offsets
     offsets = offsets - np.searchsorted(np.flatnonzero(rows < 0), offsets)
     return WordSequence(words, rows[rows >= 0], offsets)
-
-
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    """Vectors of length one. A zero vector stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
 
 
 def principal_axes(vectors: np.ndarray) -> np.ndarray:

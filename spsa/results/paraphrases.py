@@ -1,6 +1,6 @@
 """Merging problems across wordings and languages, by an encoder's sense of what they mean.
 
-The packs find a problem only where it is stated in words that they list. Here, problems that mean
+Without it, many wordings are missed, and most in a language without a pack. Here, problems that mean
 the same become one, clauses that state a problem in other words join it, and clauses that agree
 only with one another make a new one. Strengths are treated alike.
 """
@@ -13,17 +13,18 @@ import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.ragged import is_first, owners
+from spsa.core.vectors import unit_rows
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
 from spsa.results.matching import Matches
-from spsa.results.problems.finding import FEWEST_REVIEWS
+from spsa.results.problems.finding import FEWEST_REVIEWS, MOST_LISTED
 from spsa.text.markup import plain_text
 
 # From texts to vectors of length one, which are close where the texts mean the same.
 Meanings = Callable[[Sequence[str]], np.ndarray]
 
-# Each kind's label, how many are listed, and the most wordings that the encoder reads for it.
-_KINDS = {PROBLEM: (NEGATIVE, 25, 3500), STRENGTH: (POSITIVE, 12, 1500)}
+# Each kind's label, and the most wordings that the encoder reads for it.
+_KINDS = {PROBLEM: (NEGATIVE, 3500), STRENGTH: (POSITIVE, 1500)}
 _CLAUSE_TOKENS = (2, 16)  # a longer clause seldom says only one thing
 _EXAMPLES = 12  # statements that stand for a finding
 # The least cosines: between two findings that are one, between a clause and the finding that it
@@ -52,7 +53,7 @@ def merge_paraphrases(
     merged: list[Finding] = []
     verdicts, complete = meanings(_VERDICTS), True
     topic_clauses = {topic.name: topic.clauses for topic in topics}
-    for kind, (label, most_listed, most_read) in _KINDS.items():
+    for kind, (label, most_read) in _KINDS.items():
         own = [one for one in findings if one.kind == kind]
         free = _free_clauses(index, findings, label)
         complete &= len(free) <= most_read
@@ -75,7 +76,7 @@ def merge_paraphrases(
             if len(new.reviews) >= FEWEST_REVIEWS and name.casefold() not in taken:
                 own.append(replace(new, topic=_topic_in(new.clauses, topic_clauses)))
                 taken.add(name.casefold())
-        merged += sorted(own, key=lambda one: -len(one.reviews))[:most_listed]
+        merged += sorted(own, key=lambda one: -len(one.reviews))[: MOST_LISTED[kind]]
     return merged, None if complete else _PARTLY
 
 
@@ -100,8 +101,7 @@ def _merge_alike(
     centres = np.empty((0, width))
     for finding in sorted(findings, key=lambda one: -len(one.reviews)):
         texts, counts = zip(*_statements(finding).most_common(_EXAMPLES), strict=True)
-        centre = np.array(counts) @ meanings(texts)
-        centre /= max(float(np.linalg.norm(centre)), 1e-9)
+        centre = unit_rows(np.array(counts) @ meanings(texts))
         if (centres @ centre).max(initial=0) >= _SAME:
             place = int((centres @ centre).argmax())
             kept[place] = _with(kept[place], finding.matches)

@@ -70,7 +70,8 @@ class Compiled(NamedTuple):
 def compile_pack(pack: Pack, opinions: Sequence[Opinion]) -> Compiled:
     """`opinions[i]` becomes entry i + 1. Of two that are written alike, the later counts."""
     inputs = repr(pack) + "\n".join([f"{one.entry} {one.score == 0}" for one in opinions])
-    name = f"{pack.code}-{'own' if len(opinions) == len(pack.opinions) else 'extended'}"
+    kind = "own" if len(opinions) == len(pack.opinions) else "extended"
+    name = f"{pack.code}-{type(pack).__name__}-{kind}"
     build = partial(_compile, pack, opinions)
     # A few entries compile at once, and would only push a whole pack out of the cache.
     arrays = cached_arrays(name, inputs, build) if len(opinions) > 200 else build()

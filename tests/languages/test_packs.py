@@ -14,12 +14,14 @@ from spsa.languages import pack as pack_module
 from spsa.languages.pack import QUALITIES, load_pack, lookalikes, pack_codes, words_of_all_packs
 from spsa.text import characters
 from spsa.text.corpus import tokenize
+from spsa.text.glossary import load_glossary
 from spsa.text.lexicon import match_corpus
 from spsa_kernels.text import codes
 
 FOLDER = Path(pack_module.__file__).with_name("packs")
 MANUAL = (Path(__file__).parents[2] / "docs" / "language-packs.md").read_text("utf-8")
 WITH_OPINIONS = [code for code in pack_codes() if load_pack(code).opinions]
+ENTRY = r"=?[^\s=*]+\*?( =?[^\s=*]+\*?)*"
 
 
 def tables(code):
@@ -59,10 +61,7 @@ def test_opinions_are_well_formed(code):
     assert {opinion.score for opinion in opinions} <= set(range(-3, 4))
     assert {opinion.quality for opinion in opinions} <= set(QUALITIES)
     entries = [opinion.entry for opinion in opinions]
-    piece = r"=?[^\s=*]+\*?"
-    assert [
-        e for e in entries if e != e.lower() or not re.fullmatch(f"{piece}( {piece})*", e)
-    ] == []
+    assert [e for e in entries if e != e.lower() or not re.fullmatch(ENTRY, e)] == []
     assert [entry for entry, count in Counter(entries).items() if count > 1] == []
 
 
@@ -95,3 +94,16 @@ def test_no_abbreviation_of_another_language_is_a_word_that_may_end_a_sentence(c
 def test_the_manual_lists_the_qualities():
     rows = re.findall(r"(?m)^\| (?:negative|positive) \| `(.*)`", MANUAL)
     assert " ".join(rows).split() == list(QUALITIES[2:])
+
+
+@pytest.mark.parametrize("code", [code for code in WITH_OPINIONS if code != "en"])
+def test_a_glossary_gives_its_entries_their_own_english(code):
+    entries, english = zip(*load_pack(code).glossary, strict=True)
+    assert len(set(entries)) == len(entries) >= 2000
+    assert [e for e in entries if e != e.lower() or not re.fullmatch(ENTRY, e)] == []
+    corpus, glossary = tokenize([re.sub("[=*]", "", e) for e in entries]), load_glossary(code)
+    offsets = corpus.document_token_offsets
+    glosses, _ = glossary.read(corpus, offsets, np.arange(len(entries)))
+    found = [glossary.english[gloss] for gloss in glosses[offsets[:-1]]]
+    # Some entries share a stem with an earlier one, which keeps it.
+    assert np.mean(np.array(found) == np.array(english)) >= 0.9

@@ -7,6 +7,7 @@ import pytest
 
 import spsa
 from spsa.results.findings import PROBLEM, STRENGTH, Finding, findings_of
+from spsa.results.problems import guessing
 
 pytestmark = pytest.mark.filterwarnings("ignore::spsa.core.errors.FitWarning")
 
@@ -238,51 +239,41 @@ def test_reviews_of_long_clauses_alone_still_give_their_problem():
     assert list(found.values()) == [list(range(8))]
 
 
-OTHER_GRUMBLES = [
-    f"The {thing} was {fault}."
-    for thing in ["soup", "lobby", "manager", "bill", "carpet", "music", "lift", "pillow"]
-    for fault in ["awful", "disappointing", "poor"]
-]
-FEATURES = (
-    "garden terrace pool bar spa beach view lounge library sauna patio buffet harbour park museum"
-    " market fountain bakery cafe"
-).split()
-SIGHTS = [
-    f"We loved the {first} near the {second} by the {third}."
-    for first, second, third in itertools.permutations(FEATURES, 3)
-]
-LONG_PRAISE = [" ".join(SIGHTS[first::200]) for first in range(200)]
-SPYING = [
-    "Hidden cameras spy on the guests, which is awful.",
-    "I hated the constant surveillance in the corridors.",
-    "Sadly we were monitored on camera the whole time.",
-    "There is no privacy with so many cameras watching.",
-    "The creepy CCTV records everything that you do.",
-    "Unfortunately we were spied on by intrusive cameras.",
-    "The intrusive video surveillance made us uneasy.",
-    "I did not like being watched and filmed all day.",
-    "Far too much monitoring and spying on visitors.",
-    "The invasive surveillance bothered us.",
+BLOCKED_DRAINS = [
+    "The shower drain was blocked.",
+    "Our sink was clogged.",
+    "Water pooled around my ankles in the tub.",
+    "The bath took ages to drain.",
 ] * 3
 
 
-def test_complaints_that_share_only_their_meaning_are_one_problem():
-    found = rows_by_name(analysed(SPYING + SMALL_ROOMS * 3 + OTHER_GRUMBLES, LONG_PRAISE))
-    ((name, rows),) = [one for one in found.items() if min(one[1]) < len(SPYING)]
-    assert len(rows) >= 21
-    assert max(rows) < len(SPYING)
-    assert name.lower() in " ".join(SPYING).lower()
+def test_wordings_that_share_only_their_meaning_are_one_problem():
+    found = rows_by_name(analysed(BLOCKED_DRAINS + ["The shower was on the left."] * 5))
+    ((name, rows),) = found.items()
+    assert rows == list(range(len(BLOCKED_DRAINS)))
+    assert "drain" in name or "clogged" in name
 
 
-def test_a_cluster_that_compliments_share_is_only_a_topic():
-    praise = [
-        "The surveillance cameras are excellent.",
-        "Great CCTV cameras.",
-    ]
-    found = rows_by_name(analysed(SPYING + OTHER_GRUMBLES + praise * 30, LONG_PRAISE, 320))
-    assert all(len(set(rows) & set(range(len(SPYING)))) < 21 for rows in found.values())
+def test_a_known_problem_is_one_entry_across_languages_and_named_in_the_commonest():
+    complaints = ["El ascensor no funcionaba.", "El ascensor estaba averiado."] * 4
+    complaints += ["The lift was out of order.", "Der Aufzug war leider kaputt."] * 3
+    ((name, rows),) = rows_by_name(analysed(complaints)).items()
+    assert rows == list(range(len(complaints)))
+    assert "ascensor" in name
 
 
-def test_a_small_export_is_not_searched_for_clusters():
-    found = rows_by_name(analysed(SPYING + SMALL_ROOMS * 3 + OTHER_GRUMBLES))
-    assert all(len(rows) < 21 for rows in found.values())
+def test_like_problems_part_once_each_has_enough_reviews():
+    smells = ["The room smelled of cigarette smoke.", "The room smelled of sewage."]
+    assert len(rows_by_name(analysed(smells * 4))) == 1
+    found = rows_by_name(analysed(smells * 12))
+    assert sorted(found.values()) == [list(range(0, 24, 2)), list(range(1, 24, 2))]
+
+
+def test_a_language_without_a_glossary_has_its_problems_from_the_statements(monkeypatch):
+    monkeypatch.setattr(guessing, "can_be_bagged", lambda code: False)
+    found = rows_by_name(analysed(["La chambre est trop petite."] * 10, ["Très bon accueil."], 60))
+    assert list(found.values()) == [list(range(10))]
+
+
+def test_a_name_keeps_the_word_that_its_negator_is_glued_to():
+    assert list(rows_by_name(analysed(["Mine doesn't work."] * 5))) == ["doesn't work"]

@@ -4,13 +4,19 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spsa.results.problems.meanings import _look_up, directions, evenly, unit
-from spsa.text.vocabulary import keys_of
+from spsa.core.vectors import unit_rows
+from spsa.results.problems.meanings import directions, evenly
+from spsa.results.problems.word_vectors import vector_rows, vectors_in
+from spsa.text.corpus import tokenize
 
 
-def vectors(words: list[str], stems: list[str] | None = None) -> np.ndarray:
-    rows, table = _look_up(keys_of(words), stems or words)
-    return unit(table[rows])
+def rows_of(words: list[str]) -> np.ndarray:
+    corpus = tokenize(words)
+    return vector_rows(corpus.vocabulary)[corpus.tokens]
+
+
+def vectors(words: list[str]) -> np.ndarray:
+    return unit_rows(vectors_in(rows_of(words)))
 
 
 def test_synonyms_are_nearer_to_each_other_than_to_other_words():
@@ -20,9 +26,9 @@ def test_synonyms_are_nearer_to_each_other_than_to_other_words():
 
 
 def test_an_unknown_form_has_the_vector_of_its_stem_and_nonsense_has_none():
-    known, form, nonsense = vectors(["curtain", "curtainings", "zxqv"], ["curtain"] * 2 + ["zxqv"])
-    assert form @ known > 0.999
-    assert not nonsense.any()
+    known, form, nonsense = rows_of(["curtain", "curtainings", "zxqv"])
+    assert form == known >= 0
+    assert nonsense == -1
 
 
 @given(st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=4), min_size=1, max_size=4))

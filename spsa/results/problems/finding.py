@@ -9,27 +9,29 @@ from spsa.core.memory import release_memory, set_aside
 from spsa.core.phrasing import counted
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
-from spsa.results.problems.discovery import Discovery
-from spsa.results.problems.group import Group, largest_first
+from spsa.results.matching import Matches
+from spsa.results.problems.group import largest_first
 from spsa.results.problems.grouping import group_statements
-from spsa.results.problems.meanings import Meanings
+from spsa.results.problems.guessing import ClauseReader
+from spsa.results.problems.known import KnownProblems
+from spsa.results.problems.known_names import known_names_of
+from spsa.results.problems.meanings import Meanings, evenly, places_in
 from spsa.results.problems.naming import names_of
 from spsa.results.problems.runs import stated_runs
-from spsa.results.problems.statements import Statements, find_statements
-from spsa.results.problems.widening import Widening
-from spsa.results.problems.words import Words, read_words
+from spsa.results.problems.statements import find_statements
+from spsa.results.problems.word_vectors import vector_rows
+from spsa.results.problems.words import read_words
 from spsa.results.scoring import Scoring
 from spsa.results.topics.nouns import Nouns
 
-_LISTS = ((PROBLEM, NEGATIVE, 25), (STRENGTH, POSITIVE, 12))
+MOST_LISTED = {PROBLEM: 40, STRENGTH: 12}
 # Fewer reviews than this may agree by chance.
 FEWEST_REVIEWS = 4
 # Below this many reviews, a problem that one in fifty has cannot be expected to show.
 _SMALL_SAMPLE = 200
 # A list has at most one entry for so many reviews, since the order further down would be chance.
 _REVIEWS_PER_ENTRY = 25
-# A problem further down than this would not reach the list by being widened.
-_MOST_WIDENED = 50
+_RUNS_READ = 2_000  # to find a problem's topic
 
 
 def find_problems(
@@ -41,51 +43,42 @@ def find_problems(
         token_topics[one.matches.starts] = number
     token_topics = set_aside(token_topics)
     words = read_words(index, scoring, nouns)
-    meanings = Meanings(words, scoring)
+    rows = vector_rows(scoring.corpus.vocabulary)
+    meanings = Meanings(words, scoring, rows)
+    reader = ClauseReader(index, scoring, rows)
     findings: list[Finding] = []
-    for kind, label, most in _LISTS:
+    for kind, label in [(PROBLEM, NEGATIVE), (STRENGTH, POSITIVE)]:
         release_memory()
         said = find_statements(words, label)
         groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
         if label == NEGATIVE:
-            groups = _by_meaning(groups[:_MOST_WIDENED], words, said, meanings)
-        for group in groups[: min(most, math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))]:
+            groups = KnownProblems(groups, said, meanings, reader).entries()
+            groups = largest_first(groups, FEWEST_REVIEWS)
+        most = min(MOST_LISTED[kind], math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))
+        for group in groups[:most]:
             release_memory()
             taken = {one.name.casefold() for one in findings}
-            if name := next(
-                (one for one in names_of(group, meanings) if one.casefold() not in taken), None
-            ):
-                topic = _topic_of(group, topics, token_topics)
-                findings.append(Finding(index, kind, name, topic, stated_runs(group)))
+            names = (
+                known_names_of(group, said, meanings, reader)
+                if group.known >= 0
+                else names_of(group, meanings)
+            )
+            if name := next((one for one in names if one.casefold() not in taken), None):
+                runs = stated_runs(group)
+                topic = _topic_of(runs, topics, token_topics)
+                findings.append(Finding(index, kind, name, topic, runs))
     return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
 
 
-def _by_meaning(
-    groups: list[Group], words: Words, said: Statements, meanings: Meanings
-) -> list[Group]:
-    """The problems once they are widened, with those that only the vectors show."""
-    widening = Widening(words, said, meanings)
-    groups = largest_first(widening.widen(groups), FEWEST_REVIEWS)
-    return largest_first(Discovery(words, said, widening).added_to(groups), FEWEST_REVIEWS)
-
-
-def _topic_of(group: Group, topics: list[Finding], token_topics: np.ndarray) -> str | None:
-    """The topic that most of the statements name or imply, if a quarter of them do."""
-    words, said = group.words, group.statements
-    parts = np.array([said.subjects, said.opinions])
-    ends = np.concatenate([words.starts[parts], words.starts[parts] + words.lengths[parts] - 1])
-    statements = np.arange(len(said.opinions))
-    named = np.unique((token_topics[ends].astype(np.int64) + 1) * len(statements) + statements)
-    counts = np.bincount(named // len(statements), minlength=2)[1:]
-    if 4 * counts.max() >= len(statements):
-        return topics[counts.argmax()].name
-    # Failing that, it is the topic of the thing that they name most, if a sixth of them do.
-    own = token_topics[ends[0, said.things == group.thing]]
-    return (
-        topics[np.bincount(own[own >= 0]).argmax()].name
-        if 6 * (own >= 0).sum() >= len(statements)
-        else None
+def _topic_of(runs: Matches, topics: list[Finding], token_topics: np.ndarray) -> str | None:
+    """The topic that most of the runs name or imply, if a fifth of them do."""
+    runs = runs.where(evenly(np.arange(len(runs.starts)), _RUNS_READ))
+    named = token_topics[places_in(*runs)].astype(np.int64)
+    pairs = np.unique(
+        (named * _RUNS_READ + np.arange(len(runs.starts)).repeat(runs.lengths))[named >= 0]
     )
+    counts = np.bincount(pairs // _RUNS_READ, minlength=1)
+    return topics[counts.argmax()].name if 5 * counts.max() >= len(runs.starts) else None
 
 
 def _note(n_reviews: int, n_problems: int) -> str | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.ragged import is_first, owners
-from spsa.results.problems.qualities import OTHER, VERDICT, quality_rules
+from spsa.results.problems.qualities import OTHER, VERDICT
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.words import Words
 
@@ -21,6 +21,7 @@ class Group:
 
     # The clauses that say the same in other words.
     paraphrases: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
+    known: int = -1  # its place among the problems that the recogniser knows, if it is one
 
     @cached_property
     def clauses(self) -> np.ndarray:
@@ -43,14 +44,6 @@ class Group:
         things = things[np.append(self.words.is_thing, False)[things]]
         return int(np.bincount(things).argmax()) if len(things) else -1
 
-    @cached_property
-    def needs_thing(self) -> bool:
-        """Whether its opinion would be another problem if it were said of another thing."""
-        words, subjects = self.words, self.statements.subjects
-        is_whole = 2 * words.is_reviewed[words.wordings[subjects]].sum() > len(subjects)
-        is_own = words.is_thing[self.things].any() and not is_whole
-        return bool(is_own or quality_rules().partial[self.quality])
-
     @property
     def is_verdict(self) -> bool:
         """Whether more of its statements only judge the thing than say what it is like."""
@@ -63,6 +56,7 @@ class Group:
             self.statements.joined(other.statements),
             np.append(self.things, other.things),
             np.union1d(self.paraphrases, other.paraphrases),
+            self.known,
         )
 
 

@@ -148,6 +148,7 @@ def _with_auxiliaries(words: Words, starts: np.ndarray) -> np.ndarray:
     tokens = words.index.tokens
     previous = tokens.words[starts - 1]
     follows = words.is_negator[tokens.words[starts]]
+    follows |= words.found.roles[starts] & roles.HOLDS_NEGATOR > 0
     follows &= tokens.by_clause[owners(tokens.by_clause, starts)] < starts
     is_glued = tokens.spans[starts - 1, 1] == tokens.spans[starts, 0]
     is_word = words.found.roles[starts - 1] & (roles.COMMON | roles.COPULA | roles.WISH) > 0

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from spsa.core.classes import NEGATIVE
+from spsa.core.vectors import unit_rows
 from spsa.languages.pack import QUALITIES
 from spsa.results.problems.counting import split_by
 from spsa.results.problems.evidence import SURE
 from spsa.results.problems.group import Group
-from spsa.results.problems.meanings import Meanings, unit
+from spsa.results.problems.meanings import Meanings
 from spsa.results.problems.qualities import MISSING, OTHER, VERDICT, quality_rules
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.words import Words
@@ -107,7 +108,7 @@ class Pools:
         vectors = self.meanings.of_things(np.maximum(things, 0)) * is_named[:, None]
         is_alike = is_named & ~is_minor if main else is_named
         for _ in range(_RECENTRINGS):
-            is_alike = vectors @ unit(vectors[is_alike].sum(axis=0)) >= _ALIKE
+            is_alike = vectors @ unit_rows(vectors[is_alike].sum(axis=0)) >= _ALIKE
         if 1 - is_minor.mean() >= _UNSAID_SHARE:
             kept = ~is_minor | is_alike | ~vectors.any(axis=1)
             return replace(group, statements=group.statements.take(kept))

@@ -1,0 +1,113 @@
+"""A small network that tells which of the common problems a bag of English words states.
+
+Each word has features, which differ if it is negated. The network sees the highest value of each
+feature in the bag, the direction of the sum of the words' vectors, and the number of words.
+`python -m benchmarks problems_recogniser` fits it.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import safetensors
+
+from spsa.core.vectors import unit_rows
+from spsa.results.problems.bags import Bags
+from spsa.results.problems.word_vectors import vectors_in
+from spsa_kernels.keys import intern
+from spsa_kernels.results.bags import pool_bags
+
+WEIGHTS = Path(__file__).with_name("recogniser.safetensors")
+SCALE = 8  # the length that directions are given, so that their numbers are about as large as 1
+# Most clauses plainly state no problem. A cheap first layer sets aside those whose log odds of
+# stating one are lower than this.
+_GATE = -2.5
+_LEAST_PROBABILITY = 0.01
+_AT_A_TIME = 2_000  # bags, whose features then stay in the processor's cache
+
+
+class Guesses(NamedTuple):
+    """The problems that bags may state. A bag has a row for each, and they are in order."""
+
+    bags: np.ndarray
+    problems: np.ndarray  # places in `known_names()`
+    probabilities: np.ndarray
+
+    @classmethod
+    def none(cls) -> "Guesses":
+        return cls(np.empty(0, np.int64), np.empty(0, np.int16), np.empty(0, np.float32))
+
+    def take(self, rows: np.ndarray) -> "Guesses":
+        return Guesses(*(column[rows] for column in self))
+
+
+def recognise(bags: Bags) -> Guesses:
+    numbers, firsts = intern(bags.words.astype(np.uint64))
+    features = _word_features(bags.words[firsts])
+    found = [Guesses.none()]
+    for first in range(0, len(bags.offsets) - 1, _AT_A_TIME):
+        offsets = bags.offsets[first : first + _AT_A_TIME + 1]
+        guesses = _guesses(_bag_features(numbers, offsets, features))
+        found.append(guesses._replace(bags=first + guesses.bags))
+    return Guesses(*map(np.concatenate, zip(*found, strict=True)))
+
+
+@cache
+def known_names() -> list[list[str]]:
+    """The short names that reviewers most often give each problem."""
+    with safetensors.safe_open(WEIGHTS, "np") as file:
+        return json.loads(file.metadata()["names"])
+
+
+def usual_shares() -> np.ndarray:
+    """Each problem's share of those that the network was fitted on."""
+    return _weights()["shares"]
+
+
+def word_inputs(vectors: np.ndarray) -> np.ndarray:
+    """Each vector's direction, and the logarithm of its length."""
+    return np.column_stack([SCALE * unit_rows(vectors), np.log(np.linalg.norm(vectors, axis=1))])
+
+
+def _word_features(words: np.ndarray) -> np.ndarray:
+    """Each word's vector, and after it the word's features."""
+    rows, negated = words // 2, words % 2 > 0
+    vectors, weights = vectors_in(rows), _weights()
+    inputs = np.column_stack([word_inputs(vectors), weights["own"][rows] * weights["own.step"]])
+    features = _layer("word", inputs)
+    features[negated] += _layer("negated", inputs[negated])
+    return np.column_stack([vectors, features])
+
+
+def _bag_features(words: np.ndarray, offsets: np.ndarray, features: np.ndarray) -> np.ndarray:
+    width = features.shape[1] - len(_weights()["word.bias"])
+    pooled = pool_bags(words, offsets, features, width)
+    pooled[:, :width] = SCALE * unit_rows(pooled[:, :width])
+    return np.column_stack([pooled, np.log1p(np.diff(offsets), dtype=np.float32)])
+
+
+def _guesses(features: np.ndarray) -> Guesses:
+    gates = _layer("gate", np.maximum(_layer("gate_hidden", features), 0))[:, 0]
+    passed = np.flatnonzero((gates >= _GATE) & (features[:, -1] > 0))
+    odds = _layer("problem", np.maximum(_layer("hidden", features[passed]), 0))
+    odds -= odds.max(axis=1, keepdims=True)
+    np.exp(odds, out=odds)
+    totals = odds.sum(axis=1, keepdims=True)
+    # The last column is for stating no problem.
+    bags, problems = np.nonzero(odds[:, :-1] >= _LEAST_PROBABILITY * totals)
+    return Guesses(passed[bags], problems.astype(np.int16), odds[bags, problems] / totals[bags, 0])
+
+
+def _layer(name: str, inputs: np.ndarray) -> np.ndarray:
+    outputs = inputs @ _weights()[f"{name}.weight"].T
+    outputs += _weights()[f"{name}.bias"]
+    return outputs
+
+
+@cache
+def _weights() -> dict[str, np.ndarray]:
+    with safetensors.safe_open(WEIGHTS, "np") as file:
+        stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    return {name: one if name == "own" else one.astype(np.float32) for name, one in stored.items()}
