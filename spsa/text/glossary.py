@@ -1,10 +1,10 @@
 """Reading a language word for word in English, through its pack's glossary.
 
 >>> from spsa.text.corpus import tokenize
->>> corpus, glossary = tokenize(["Les chambres ne sont pas grandes"]), load_glossary("fr")
+>>> corpus, glossary = tokenize(["Les chambres ne sont pas climatisées"]), load_glossary("fr")
 >>> glosses, negated = glossary.read(corpus, corpus.sentence_offsets, np.arange(1))
 >>> [glossary.english[gloss] for gloss in glosses if gloss]
-['room', 'not', 'not', 'big']
+['room', 'not', 'not', 'air conditioning']
 >>> negated.tolist()[-1]
 True
 """
@@ -18,8 +18,6 @@ from spsa.text.corpus import Corpus
 from spsa.text.lexicon import Lexicon, bind_used
 from spsa_kernels.ragged import take_rows
 from spsa_kernels.text import roles
-
-_NOT = 1  # the gloss of every negator
 
 
 class _GlossaryPack(Pack):
@@ -48,8 +46,9 @@ class Glossary:
         # A listed thing would hide the entries that it overlaps.
         own = _GlossaryPack(pack.code, pack.tables_without({"topics"}))
         glosses = [english for _, english in own.pairs_in_order]
-        self.english = list(dict.fromkeys(["", "not", *glosses]))
-        numbers = dict(zip(self.english, range(len(self.english)), strict=True))
+        numbers = {english: 2 * at for at, english in enumerate(dict.fromkeys(["", *glosses]))}
+        # Each gloss is followed by its negation, for a word with a negating affix.
+        self.english = [one for english in numbers for one in (english, f"not {english}".strip())]
         self._glosses = np.array([0, *map(numbers.get, glosses)], np.int32)
         self._lexicon = Lexicon(own)
 
@@ -63,7 +62,7 @@ class Glossary:
         bound = bind_used(self._lexicon, corpus, offsets, runs)
         found = bound.match(*take_rows(corpus.tokens, offsets, runs))
         glosses = self._glosses[found.entries]
-        glosses[(glosses == 0) & (found.roles & roles.NEGATOR > 0)] = _NOT
+        glosses += found.roles & np.where(glosses, roles.NEGATING_AFFIX, roles.NEGATOR) > 0
         return glosses, found.negated
 
 

@@ -188,7 +188,7 @@ SMELLS = ["It stinks.", "Very smelly.", "It has a nasty odour.", "It reeks of pl
 
 
 def test_a_wording_with_no_sure_fault_joins_by_its_meaning():
-    (rows,) = rows_by_name(analysed([*SMELLS, "The smell is awful."])).values()
+    (rows,) = rows_by_name(analysed([*SMELLS, "There was a terrible smell."])).values()
     assert rows == list(range(len(SMELLS) + 1))
 
 

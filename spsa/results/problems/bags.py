@@ -33,14 +33,14 @@ def read_bags(
     """A bag for each of these runs of tokens. `rows` is the vocabulary's `vector_rows`."""
     glosses, negated = load_glossary(code).read(corpus, offsets, runs)
     if code == "en":
-        own = rows[corpus.tokens[members(offsets, runs)]]
+        own = 2 * rows[corpus.tokens[members(offsets, runs)]]
         counts, own = (own >= 0).astype(np.int64), own[own >= 0]
     else:
         by_gloss = _glosses(code)
         counts = np.diff(by_gloss.offsets)[glosses]
-        own = by_gloss.words[members(by_gloss.offsets, glosses)] // 2
+        own = by_gloss.words[members(by_gloss.offsets, glosses)]
     by_run = offsets_of(counts)[offsets_of(offsets[runs + 1] - offsets[runs])]
-    return Bags(2 * own + negated.repeat(counts), by_run)
+    return Bags(own | negated.repeat(counts), by_run)
 
 
 def english_bags(texts: list[str]) -> Bags:

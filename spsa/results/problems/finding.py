@@ -27,6 +27,8 @@ from spsa.results.topics.nouns import Nouns
 MOST_LISTED = {PROBLEM: 40, STRENGTH: 12}
 # Fewer reviews than this may agree by chance.
 FEWEST_REVIEWS = 4
+# Nor does a smaller share of them than this show more than the recogniser's own mistakes.
+_LEAST_SHARE = 0.0025
 # Below this many reviews, a problem that one in fifty has cannot be expected to show.
 _SMALL_SAMPLE = 200
 # A list has at most one entry for so many reviews, since the order further down would be chance.
@@ -53,7 +55,7 @@ def find_problems(
         groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
         if label == NEGATIVE:
             groups = KnownProblems(groups, said, meanings, reader).entries()
-            groups = largest_first(groups, FEWEST_REVIEWS)
+            groups = largest_first(groups, max(FEWEST_REVIEWS, _LEAST_SHARE * len(index.reviews)))
         most = min(MOST_LISTED[kind], math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))
         for group in groups[:most]:
             release_memory()

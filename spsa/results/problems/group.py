@@ -60,6 +60,6 @@ class Group:
         )
 
 
-def largest_first(groups: list[Group], least: int) -> list[Group]:
+def largest_first(groups: list[Group], least: float) -> list[Group]:
     """Those of the groups that at least so many reviews state."""
     return sorted((one for one in groups if one.n_reviews >= least), key=lambda one: -one.n_reviews)

@@ -111,17 +111,25 @@ class KnownProblems:
         return totals / max(self.is_read[group.clauses].sum(), 1)
 
     def _signs(self, is_glossed: np.ndarray) -> Signs:
-        index, clauses = self.words.index, self.guesses.bags
-        has_statement, is_confirmed = (
-            np.zeros(len(self.is_read), bool),
-            np.zeros(len(clauses), bool),
-        )
-        has_statement[self.words.clauses[self.said.opinions]] = True
+        words, clauses = self.words, self.guesses.bags
+
+        def has(chosen: np.ndarray) -> np.ndarray:
+            marked = np.zeros(len(self.is_read), bool)
+            marked[words.clauses[chosen]] = True
+            return marked[clauses]
+
+        is_confirmed = np.zeros(len(clauses), bool)
         for group, means in self.groups.items():
             rows = self._rows(group)
             is_confirmed[rows] |= self.guesses.problems[rows] == _about(means)
-        is_complaint = index.clauses.labels[clauses] == NEGATIVE
-        return Signs(is_complaint, has_statement[clauses], is_confirmed, is_glossed)
+        two_sided = words.where(words.is_two_sided[words.usage_wordings] & ~words.usages.negated)
+        return Signs(
+            is_complaint=words.index.clauses.labels[clauses] == NEGATIVE,
+            has_statement=has(self.said.opinions),
+            is_confirmed=is_confirmed,
+            is_glossed=is_glossed,
+            is_two_sided=has(two_sided),
+        )
 
 
 def _about(means: np.ndarray) -> int:

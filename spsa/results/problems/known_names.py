@@ -8,6 +8,7 @@ import numpy as np
 
 from spsa.results.matching import Matches
 from spsa.results.problems.counting import totals
+from spsa.results.problems.evidence import LIKELY
 from spsa.results.problems.group import Group
 from spsa.results.problems.guessing import ClauseReader
 from spsa.results.problems.meanings import Meanings, evenly, places_in
@@ -25,12 +26,12 @@ _CLAUSES_READ = 400
 # A clause that has all of a usual name's words is a use of it, and so many more if it has them in
 # that order. Each use of its rarest word adds a little. Its merit is its uses to this power, times
 # the last for each name before it in the problem's list, which has the clearest first.
-_VERBATIM, _RAREST_WORD, _USES, _LATER = 2, 0.5, 0.5, 0.7
+_VERBATIM, _RAREST_WORD, _USES, _LATER = 2, 0.3, 0.5, 0.7
 _NAMES_IN_A_LIST = 6  # A problem that was joined from several has a list from each.
 _SPARE = roles.COPULA | roles.DETERMINER  # words that a clause may leave out of a name
 # A statement may name a problem if, read alone, it states it with this probability, and with this
 # share of the highest that any does.
-_STATES, _BESIDE_THE_BEST = 0.3, 0.6
+_STATES, _BESIDE_THE_BEST = 0.3, 0.4
 _THING_SHARE = 0.12  # of the statements' things, for one to be named
 _LONGEST_NAME = 60  # characters
 
@@ -66,7 +67,7 @@ def _usual_names(group: Group, clauses: np.ndarray) -> list[str]:
         has = np.logical_or.reduceat(uses[~np.isin(wanted, spare)], firsts, axis=1)
         rarest = has.sum(axis=1).min(initial=len(clauses))
         if total := has.all(axis=0).sum() + _VERBATIM * in_order.sum() + _RAREST_WORD * rarest:
-            merits[name] = total**_USES * _LATER ** (place % _NAMES_IN_A_LIST)
+            merits[name] = total**_USES * _LATER ** sum(divmod(place, _NAMES_IN_A_LIST))
     return sorted(merits, key=lambda name: -merits[name])
 
 
@@ -75,7 +76,7 @@ def _naming_statements(
 ) -> Statements:
     """The statements in these clauses that state the problem when they are read alone."""
     words = group.words
-    said = said.take(np.isin(words.clauses[said.opinions], clauses))
+    said = said.take(np.isin(words.clauses[said.opinions], clauses) & (said.evidence >= LIKELY))
     is_thing = np.append(words.is_thing, False)[said.things]
     is_usual = totals(said.things + 1) >= _THING_SHARE * is_thing.sum()
     is_usual &= np.abs(words.places[said.subjects] - words.places[said.opinions]) < 3 * STEP

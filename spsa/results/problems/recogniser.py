@@ -23,9 +23,9 @@ WEIGHTS = Path(__file__).with_name("recogniser.safetensors")
 SCALE = 8  # the length that directions are given, so that their numbers are about as large as 1
 # Most clauses plainly state no problem. A cheap first layer sets aside those whose log odds of
 # stating one are lower than this.
-_GATE = -2.5
-_LEAST_PROBABILITY = 0.01
-_AT_A_TIME = 2_000  # bags, whose features then stay in the processor's cache
+_GATE = -1.8
+_LEAST_PROBABILITY = 0.015
+_AT_A_TIME = 1_000  # bags, whose features then stay in the processor's cache
 
 
 class Guesses(NamedTuple):
@@ -95,8 +95,8 @@ def _guesses(features: np.ndarray) -> Guesses:
     odds -= odds.max(axis=1, keepdims=True)
     np.exp(odds, out=odds)
     totals = odds.sum(axis=1, keepdims=True)
-    # The last column is for stating no problem.
-    bags, problems = np.nonzero(odds[:, :-1] >= _LEAST_PROBABILITY * totals)
+    odds[:, -1] = 0  # The last column is for stating no problem.
+    bags, problems = np.divmod(np.flatnonzero(odds >= _LEAST_PROBABILITY * totals), odds.shape[1])
     return Guesses(passed[bags], problems.astype(np.int16), odds[bags, problems] / totals[bags, 0])
 
 

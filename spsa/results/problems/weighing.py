@@ -23,6 +23,7 @@ class Signs(NamedTuple):
     has_statement: np.ndarray
     is_confirmed: np.ndarray  # its statement is in a group that is about the guessed problem
     is_glossed: np.ndarray
+    is_two_sided: np.ndarray  # it has a word that is as often praise as blame: "cheap"
 
 
 def adapted(guesses: Guesses) -> Guesses:
@@ -49,6 +50,7 @@ def chances(alone: np.ndarray, in_export: np.ndarray, signs: Signs) -> np.ndarra
         (-0.2, ~signs.has_statement),
         (-0.5, signs.is_glossed),
         (-0.6, signs.is_glossed & ~signs.has_statement),
+        (-1.5, signs.is_two_sided & ~signs.is_confirmed),
     ]:
         log_odds[has] += weight
     return 1 / (1 + np.exp(-log_odds))
