@@ -1,6 +1,6 @@
 """Is a problem that was planted to rise listed as rising, and is luck left off the lists?"""
 
-from itertools import cycle, islice
+from itertools import cycle
 
 import numpy as np
 import polars as pl
@@ -18,9 +18,9 @@ PER_MONTH, RATES, RUNS, SHUFFLES = 2000, (0.01, 0.04), 10, 20
 def main(data: DataOption = None) -> None:
     """Two months of hotel reviews in fifty made-up hotels, with one problem planted in each run."""
     reviews = real_reviews(require(data), "hotel", RUNS * len(RATES) * PER_MONTH)
-    problems = [item for half in PLANTED.values() for own in half["hotel"] for item in own.items()]
+    problems = [item for own in PLANTED["later"]["hotel"] for item in own.items()]
     table = []
-    for run, (name, wordings) in enumerate(islice(cycle(problems), RUNS)):
+    for run, (name, wordings) in enumerate(problems[:RUNS]):
         rng = np.random.default_rng(run)
         frame, planted = _export(reviews[run::RUNS], wordings, rng)
         analysis = spsa.analyze(frame)

@@ -162,10 +162,10 @@ def report_speed(data: Path, with_bertopic: bool) -> None:
         with patch.object(writing, "find_problems", wraps=writing.find_problems) as watched:
             index = spsa.analyze(pl.DataFrame(real_reviews(data, "hotel", n_reviews))).index
         inputs = watched.call_args.args
-        own = best_seconds(lambda inputs=inputs: writing.find_problems(*inputs), repeats=1)
+        own = best_seconds(lambda inputs=inputs: writing.find_problems(*inputs), repeats=2)
         peer = "not run"
         if with_bertopic and n_reviews == PAPER_REVIEWS:
-            peer = best_seconds(lambda index=index: bertopic_entries(index), repeats=1)
+            peer = best_seconds(lambda index=index: bertopic_entries(index), repeats=2)
         table.append([n_reviews, int((index.clauses.labels == NEGATIVE).sum()), own, peer])
     print_table("Seconds to find problems", ["reviews", "complaints", "spsa", "BERTopic"], table)
 

@@ -1,8 +1,7 @@
 """Merging problems across wordings and languages, by an encoder's sense of what they mean.
 
-Without it, many wordings are missed, and most in a language without a pack. Here, problems that mean
-the same become one, clauses that state a problem in other words join it, and clauses that agree
-only with one another make a new one. Strengths are treated alike.
+Here, problems that mean the same become one, clauses that state a problem in other words join it,
+and clauses that agree only with one another make a new one. Strengths are treated alike.
 """
 
 from collections import Counter, defaultdict

@@ -166,4 +166,4 @@ def test_a_problem_opens_exactly_its_reviews_in_the_search_and_the_tables(demo):
     )
     assert all(text in demo.review_texts[row - 2] for row, text in mentions["row", "text"].rows())
     with pytest.raises(spsa.InputError, match=r"nearest: '.*lift"):
-        spsa.search(demo, problem="broken lifts!")
+        spsa.search(demo, problem="lifts out of order!")

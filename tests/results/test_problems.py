@@ -277,3 +277,9 @@ def test_a_language_without_a_glossary_has_its_problems_from_the_statements(monk
 
 def test_a_name_keeps_the_word_that_its_negator_is_glued_to():
     assert list(rows_by_name(analysed(["Mine doesn't work."] * 5))) == ["doesn't work"]
+
+
+def test_the_first_quote_is_a_clause_that_surely_states_the_problem():
+    doubtful = "The parking spaces are ridiculously narrow."
+    (problem, *_) = analysed([doubtful, *DEAR_PARKING * 4]).summary["problems"]
+    assert problem["quotes"][0]["text"] in DEAR_PARKING

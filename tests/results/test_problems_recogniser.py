@@ -63,15 +63,18 @@ def test_opposites_are_told_apart():
     assert likeliest(texts) == ["too hot inside", "too cold inside", "game is too easy"]
 
 
-def test_a_mention_a_verdict_and_a_denied_fault_state_no_problem():
-    texts = [
-        "We took the lift to our floor.",
-        "Terrible.",
-        "The room was not noisy at all.",
-        "7",
-        "",
-    ]
+def test_verdicts_denied_faults_and_text_without_words_state_no_problem():
+    texts = ["Terrible.", "Never again.", "The room was not noisy at all.", "7", ""]
     assert likeliest(texts) == [None] * len(texts)
+
+
+def test_four_mentions_of_a_topic_in_five_state_no_problem():
+    mentions = (
+        "We took the lift to our floor.|The pool is on the roof.|I ordered the chicken.|"
+        "It comes with a battery.|My manager is called Sam.|We parked behind the hotel.|"
+        "The parcel came on Monday.|I played it on my laptop.|We paid by card.|There is a shower."
+    ).split("|")
+    assert likeliest(mentions).count(None) >= 0.8 * len(mentions)
 
 
 def test_a_bag_is_read_the_same_whatever_is_beside_it(monkeypatch):

@@ -10,7 +10,7 @@ from spsa.core.phrasing import counted
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
 from spsa.results.matching import Matches
-from spsa.results.problems.group import largest_first
+from spsa.results.problems.group import Group, largest_first
 from spsa.results.problems.grouping import group_statements
 from spsa.results.problems.guessing import ClauseReader
 from spsa.results.problems.known import KnownProblems
@@ -27,7 +27,7 @@ from spsa.results.topics.nouns import Nouns
 MOST_LISTED = {PROBLEM: 40, STRENGTH: 12}
 # Fewer reviews than this may agree by chance.
 FEWEST_REVIEWS = 4
-# Nor does a smaller share of them than this show more than the recogniser's own mistakes.
+# A problem in a smaller share of the reviews than this may be only the recogniser's mistakes.
 _LEAST_SHARE = 0.0025
 # Below this many reviews, a problem that one in fifty has cannot be expected to show.
 _SMALL_SAMPLE = 200
@@ -54,8 +54,7 @@ def find_problems(
         said = find_statements(words, label)
         groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
         if label == NEGATIVE:
-            groups = KnownProblems(groups, said, meanings, reader).entries()
-            groups = largest_first(groups, max(FEWEST_REVIEWS, _LEAST_SHARE * len(index.reviews)))
+            groups = _with_known(KnownProblems(groups, said, meanings, reader), index)
         most = min(MOST_LISTED[kind], math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))
         for group in groups[:most]:
             release_memory()
@@ -70,6 +69,12 @@ def find_problems(
                 topic = _topic_of(runs, topics, token_topics)
                 findings.append(Finding(index, kind, name, topic, runs))
     return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
+
+
+def _with_known(known: KnownProblems, index: Index) -> list[Group]:
+    """The problems, the largest first. The index then quotes their doubtful clauses last."""
+    index.clauses.quotability[known.doubtful_clauses()] //= 2
+    return largest_first(known.entries(), max(FEWEST_REVIEWS, _LEAST_SHARE * len(index.reviews)))
 
 
 def _topic_of(runs: Matches, topics: list[Finding], token_topics: np.ndarray) -> str | None:

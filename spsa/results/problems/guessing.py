@@ -21,7 +21,7 @@ _LONGEST = 45  # words; so many could be about anything
 
 @dataclass(eq=False)
 class ClauseReader:
-    """Turns the export's clauses into bags of English words."""
+    """Reads clauses, and runs of their tokens, in every language that has a glossary."""
 
     index: Index
     scoring: Scoring
@@ -38,7 +38,7 @@ class ClauseReader:
 
     def stating(self, problem: int, runs: Matches, code: str) -> np.ndarray:
         """The probability that each run of tokens, read alone, states the problem."""
-        bounds = np.column_stack([runs.starts, runs.starts + runs.lengths]).ravel()
+        bounds = np.column_stack([runs.starts, runs.starts + runs.lengths]).ravel().astype(np.int64)
         guesses = recognise(self._bags(bounds, np.arange(0, len(bounds), 2), code))
         guesses = guesses.take(guesses.problems == problem)
         return np.bincount(guesses.bags, guesses.probabilities, len(runs.starts))
@@ -63,9 +63,8 @@ class ClauseReader:
         index, languages = self.index, self.scoring.languages[start:stop]
         by_review = index.clauses_by_review[start : stop + 1]
         clauses, reviews = np.arange(by_review[0], by_review[-1]), all_owners(by_review)
-        is_open = (index.clauses.labels[clauses] != POSITIVE) & index.clauses.says_something[
-            clauses
-        ]
+        is_open = index.clauses.labels[clauses] != POSITIVE
+        is_open &= index.clauses.says_something[clauses]
         for code in filter(can_be_bagged, np.unique(languages).tolist()):
             own = clauses[is_open & (languages == code)[reviews]]
             bags = self._bags(index.tokens.by_clause, own, code)

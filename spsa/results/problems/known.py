@@ -29,6 +29,7 @@ _PLAUSIBLE, _COHERENT, _LIKELIEST = 0.3, 0.4, 3
 # With fewer clauses than this, a known problem stays inside a group that holds this share. So a
 # small export lists "does not work" once, and not "stopped working" and "never worked" as well.
 _STANDS_ALONE, _INSIDE = 8, 0.4
+_SURE = 0.85
 
 
 class KnownProblems:
@@ -62,6 +63,11 @@ class KnownProblems:
                 if kept.any():
                     others.append(self._with_small_ones(_keeping(group, kept), group, known))
         return [*known.values(), *others]
+
+    def doubtful_clauses(self) -> np.ndarray:
+        """Those that may go into an entry, but not surely enough to be quoted first."""
+        clauses = self.guesses.bags
+        return np.setdiff1d(clauses[self.chances >= LEAST_CHANCE], clauses[self.chances >= _SURE])
 
     def _known(self) -> dict[int, Group]:
         found, none = {}, np.empty(0, np.int64)
@@ -107,8 +113,8 @@ class KnownProblems:
     def _mean_probabilities(self, group: Group) -> np.ndarray:
         """By known problem, over those of the group's clauses that the recogniser read."""
         own = self.guesses.take(self._rows(group))
-        totals = np.bincount(own.problems, own.probabilities, 1)
-        return totals / max(self.is_read[group.clauses].sum(), 1)
+        sums = np.bincount(own.problems, own.probabilities, 1)
+        return sums / max(self.is_read[group.clauses].sum(), 1)
 
     def _signs(self, is_glossed: np.ndarray) -> Signs:
         words, clauses = self.words, self.guesses.bags

@@ -1,6 +1,5 @@
 """Naming a known problem in its reviews' own words."""
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -94,5 +93,5 @@ def _typical_clauses(
     lengths = index.tokens.by_clause[clauses + 1] - starts
     merits = reader.stating(group.known, Matches(starts, lengths), code) / lengths.clip(4)
     texts = index.clause_texts(clauses[np.argsort(-merits, kind="stable")[:3]])
-    texts = [plain_text(text).lower().strip(" ,;:-.!?()。，！") for text in texts]
-    return [textwrap.shorten(text, _LONGEST_NAME, placeholder="…") for text in texts]
+    texts = [" ".join(plain_text(text).lower().split()).strip(" ,;:-.!?()。，！") for text in texts]
+    return [text[:_LONGEST_NAME] + "…" * (len(text) > _LONGEST_NAME) for text in texts]
