@@ -72,9 +72,13 @@ def find_problems(
 
 
 def _with_known(known: KnownProblems, index: Index) -> list[Group]:
-    """The problems, the largest first. The index then quotes their doubtful clauses last."""
-    index.clauses.quotability[known.doubtful_clauses()] //= 2
-    return largest_first(known.entries(), max(FEWEST_REVIEWS, _LEAST_SHARE * len(index.reviews)))
+    """The problems, the largest first. The index then quotes their plainest clauses first."""
+    groups = largest_first(known.entries(), max(FEWEST_REVIEWS, _LEAST_SHARE * len(index.reviews)))
+    quotability = index.clauses.quotability
+    quotability[known.doubtful_clauses()] //= 2
+    for group in groups[: MOST_LISTED[PROBLEM]]:
+        quotability[group.unstated_clauses] -= quotability[group.unstated_clauses] // 3
+    return groups
 
 
 def _topic_of(runs: Matches, topics: list[Finding], token_topics: np.ndarray) -> str | None:

@@ -28,6 +28,11 @@ class Group:
         return np.union1d(self.words.clauses[self.statements.opinions], self.paraphrases)
 
     @cached_property
+    def unstated_clauses(self) -> np.ndarray:
+        """Those that have none of its statements."""
+        return np.setdiff1d(self.paraphrases, self.words.clauses[self.statements.opinions])
+
+    @cached_property
     def n_reviews(self) -> int:
         return int(is_first(owners(self.words.index.clauses_by_review, self.clauses)).sum())
 

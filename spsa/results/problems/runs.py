@@ -17,7 +17,7 @@ def stated_runs(group: Group) -> Matches:
     shown = np.isin(said.things, group.things) | words.is_thing[words.terms[said.subjects]]
     runs = runs_between(words, said.opinions, np.where(shown, said.subjects, said.opinions))
     by_clause = words.index.tokens.by_clause
-    whole = np.setdiff1d(group.paraphrases, words.clauses[said.opinions])
+    whole = group.unstated_clauses
     runs = Matches(
         np.append(runs.starts, by_clause[whole]),
         np.append(runs.lengths, by_clause[whole + 1] - by_clause[whole]),
