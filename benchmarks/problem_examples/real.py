@@ -1,7 +1,7 @@
 """Clauses of the public English reviews, and model-made judgements of which problems they state.
 
-A line of judgements.tsv has a problem's first name, or "none" for stating no known problem. Then
-come the hashes of the clauses that were judged to state it, and of those judged not to.
+A line of judgements.tsv has a problem's first name, the hashes of the clauses that were judged to
+state it, and those of the clauses that were judged not to.
 """
 
 import warnings
@@ -19,8 +19,8 @@ from spsa.results.index import LANGUAGE
 
 JUDGEMENTS = Path(__file__).with_name("judgements.tsv")
 _ALL = 10_000
-# Each file's rows, which no benchmark of problems tests on, and the most negative, neutral and
-# positive clauses that it gives.
+# Each file's rows, which `benchmarks problems` plants nothing in, and the most negative, neutral
+# and positive clauses that it gives.
 SOURCES = {
     "reviews/hotel": (PAPER_REVIEWS, PAPER_REVIEWS + 9_000, (30_000, 10_000, 2_000)),
     "reviews/yelp": (PAPER_REVIEWS, None, (22_000, 9_000, 2_000)),
@@ -35,7 +35,7 @@ CLAUSE_TOKENS = (2, 30)
 
 class Judgements(NamedTuple):
     clauses: np.ndarray
-    problems: np.ndarray  # the number of problems stands for none of them
+    problems: np.ndarray
     agree: np.ndarray  # whether the clause states the problem
 
 
@@ -66,7 +66,7 @@ def clause_hash(clause: str) -> str:
 def read_judgements(clauses: list[str], names: list[list[str]]) -> Judgements:
     """Those that are about these clauses."""
     places = {clause_hash(clause): place for place, clause in enumerate(clauses)}
-    problems = {own[0]: number for number, own in enumerate([*names, ["none"]])}
+    problems = {own[0]: number for number, own in enumerate(names)}
     found = []
     for line in JUDGEMENTS.read_text("utf-8").splitlines():
         name, *hashes = line.split("\t")

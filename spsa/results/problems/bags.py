@@ -11,6 +11,7 @@ from spsa.results.problems.word_vectors import vector_rows
 from spsa.text.corpus import Corpus, tokenize
 from spsa.text.glossary import load_glossary
 from spsa.text.vocabulary import offsets_of
+from spsa_kernels.ragged import take_rows
 
 
 class Bags(NamedTuple):
@@ -18,8 +19,7 @@ class Bags(NamedTuple):
     offsets: np.ndarray  # into `words`, by bag
 
     def take(self, bags: np.ndarray) -> "Bags":
-        offsets = offsets_of(self.offsets[bags + 1] - self.offsets[bags])
-        return Bags(self.words[members(self.offsets, bags)], offsets)
+        return Bags(*take_rows(self.words, self.offsets, bags))
 
 
 @cache
@@ -36,9 +36,8 @@ def read_bags(
         own = 2 * rows[corpus.tokens[members(offsets, runs)]]
         counts, own = (own >= 0).astype(np.int64), own[own >= 0]
     else:
-        by_gloss = _glosses(code)
-        counts = np.diff(by_gloss.offsets)[glosses]
-        own = by_gloss.words[members(by_gloss.offsets, glosses)]
+        own, by_token = _glosses(code).take(glosses.astype(np.int64))
+        counts = np.diff(by_token)
     by_run = offsets_of(counts)[offsets_of(offsets[runs + 1] - offsets[runs])]
     return Bags(own | negated.repeat(counts), by_run)
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 import safetensors
+from safetensors.numpy import load_file
 
 from spsa.core.vectors import unit_rows
 from spsa.results.problems.bags import Bags
@@ -108,6 +109,5 @@ def _layer(name: str, inputs: np.ndarray) -> np.ndarray:
 
 @cache
 def _weights() -> dict[str, np.ndarray]:
-    with safetensors.safe_open(WEIGHTS, "np") as file:
-        stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    stored = load_file(WEIGHTS)
     return {name: one if name == "own" else one.astype(np.float32) for name, one in stored.items()}
