@@ -7,7 +7,8 @@ point), which makes every total independent of how the documents were cut.
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache, reduce
 from numbers import Integral
 from typing import Any, Protocol, TypeVar
@@ -111,6 +112,16 @@ def thread_map(
     return (
         map(function, items) if threads == 1 else _pool(threads, os.getpid()).map(function, items)
     )
+
+
+@contextmanager
+def meanwhile(job: Callable[[], Result], n_jobs: int | None) -> Iterator[Future[Result]]:
+    """Runs the job beside the block, or before it if there is one thread to use."""
+    with ThreadPoolExecutor(1) as aside:
+        future = aside.submit(job)
+        if thread_count(n_jobs) == 1:
+            wait([future])
+        yield future
 
 
 @cache

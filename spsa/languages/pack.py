@@ -101,7 +101,7 @@ class Pack:
         lines = path.read_text("utf-8").splitlines() if path.exists() else []
         return "\n".join(line.partition(": ")[2] for line in lines if not line.startswith("#"))
 
-    @property
+    @cached_property
     def has_glossary(self) -> bool:
         return (_FOLDER / self.code / "glossary.txt").exists()
 

@@ -1,14 +1,13 @@
 """From the scored index to the findings, and from both to the files of an analysis folder."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
 from spsa.core.files import replacing
 from spsa.core.memory import release_memory
 from spsa.core.progress import progress
-from spsa.core.shards import thread_count
+from spsa.core.shards import meanwhile
 from spsa.report.page import render_report
 from spsa.report.workbook import workbook_bytes
 from spsa.results import output_folder
@@ -54,11 +53,11 @@ def add_findings(analysis: Analysis, scoring: Scoring, own_topics: dict[str, lis
 def write_results(run: Path, analysis: Analysis, scoring: Scoring) -> None:
     index, summary = analysis.index, analysis.summary
     release_memory()
-    with progress("Writing the results", 4) as advance, ThreadPoolExecutor(1) as aside:
-        # Packing the report mostly runs outside the interpreter, and what follows mostly inside it.
-        report = aside.submit(render_report, analysis, scoring)
-        if thread_count(scoring.n_jobs) == 1:
-            wait([report])
+    # Packing the report mostly runs outside the interpreter, and what follows mostly inside it.
+    with (
+        progress("Writing the results", 4) as advance,
+        meanwhile(partial(render_report, analysis, scoring), scoring.n_jobs) as report,
+    ):
         write_batches(sentence_batches(index), run / output_folder.SENTENCES)
         write_batches(review_batches(index), run / output_folder.REVIEWS)
         advance(1)

@@ -1,12 +1,14 @@
 """From the scored reviews to the lists of problems and strengths."""
 
 import math
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.memory import release_memory, set_aside
 from spsa.core.phrasing import counted
+from spsa.core.shards import meanwhile
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
 from spsa.results.matching import Matches
@@ -14,11 +16,11 @@ from spsa.results.problems.group import Group, largest_first
 from spsa.results.problems.grouping import group_statements
 from spsa.results.problems.guessing import ClauseReader
 from spsa.results.problems.known import KnownProblems
-from spsa.results.problems.known_names import known_names_of
+from spsa.results.problems.known_names import problem_names
 from spsa.results.problems.meanings import Meanings, evenly, places_in
 from spsa.results.problems.naming import names_of
 from spsa.results.problems.runs import stated_runs
-from spsa.results.problems.statements import find_statements
+from spsa.results.problems.statements import Statements, find_statements
 from spsa.results.problems.word_vectors import vector_rows
 from spsa.results.problems.words import read_words
 from spsa.results.scoring import Scoring
@@ -44,31 +46,35 @@ def find_problems(
     for number, one in enumerate(topics):
         token_topics[one.matches.starts] = number
     token_topics = set_aside(token_topics)
-    words = read_words(index, scoring, nouns)
     rows = vector_rows(scoring.corpus.vocabulary)
-    meanings = Meanings(words, scoring, rows)
     reader = ClauseReader(index, scoring, rows)
     findings: list[Finding] = []
-    for kind, label in [(PROBLEM, NEGATIVE), (STRENGTH, POSITIVE)]:
-        release_memory()
-        said = find_statements(words, label)
-        groups = group_statements(words, said, meanings, label, FEWEST_REVIEWS)
-        if label == NEGATIVE:
-            groups = _with_known(KnownProblems(groups, said, meanings, reader), index)
+
+    def add(kind: str, groups: list[Group], names: Callable[[Group], Iterable[str]]) -> None:
         most = min(MOST_LISTED[kind], math.ceil(len(index.reviews) / _REVIEWS_PER_ENTRY))
         for group in groups[:most]:
             release_memory()
             taken = {one.name.casefold() for one in findings}
-            names = (
-                known_names_of(group, said, meanings, reader)
-                if group.known >= 0
-                else names_of(group, meanings)
-            )
-            if name := next((one for one in names if one.casefold() not in taken), None):
+            if name := next((one for one in names(group) if one.casefold() not in taken), None):
                 runs = stated_runs(group)
                 topic = _topic_of(runs, topics, token_topics)
                 findings.append(Finding(index, kind, name, topic, runs))
+
+    # The recogniser mostly runs outside the interpreter, and the statements mostly inside it.
+    with meanwhile(reader.guesses, scoring.n_jobs) as guesses:
+        meanings = Meanings(read_words(index, scoring, nouns), scoring, rows)
+        strengths = _stated(meanings, POSITIVE)[1]
+        said, groups = _stated(meanings, NEGATIVE)
+    known = KnownProblems(guesses.result(), reader.is_read, groups, said, meanings)
+    add(PROBLEM, _with_known(known, index), lambda one: problem_names(one, said, meanings, reader))
+    add(STRENGTH, strengths, lambda one: names_of(one, meanings))
     return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
+
+
+def _stated(meanings: Meanings, label: int) -> tuple[Statements, list[Group]]:
+    release_memory()
+    said = find_statements(meanings.words, label)
+    return said, group_statements(meanings.words, said, meanings, label, FEWEST_REVIEWS)
 
 
 def _with_known(known: KnownProblems, index: Index) -> list[Group]:

@@ -29,11 +29,11 @@ class ClauseReader:
 
     def guesses(self) -> Guesses:
         """For each clause that is no compliment. `bags` holds the clauses."""
-        found = [Guesses.none()]
+        found: list[Guesses] = []
         for start, stop in self.scoring.blocks:
             found += self._guesses_in(start, stop)
             release_memory()
-        guesses = Guesses(*map(np.concatenate, zip(*found, strict=True)))
+        guesses = Guesses.joined(found)
         return guesses.take(np.argsort(guesses.bags, kind="stable"))
 
     def stating(self, problem: int, runs: Matches, code: str) -> np.ndarray:
@@ -69,5 +69,5 @@ class ClauseReader:
             own = clauses[is_open & (languages == code)[reviews]]
             bags = self._bags(index.tokens.by_clause, own, code)
             short = np.flatnonzero(np.diff(bags.offsets) <= _LONGEST)
-            guesses = recognise(bags.take(short))
+            guesses = recognise(bags.take(short), self.scoring.n_jobs)
             yield guesses._replace(bags=own[short][guesses.bags])

@@ -12,8 +12,8 @@ from spsa.core.classes import NEGATIVE
 from spsa.core.ragged import members
 from spsa.results.problems.counting import split_by, totals
 from spsa.results.problems.group import Group
-from spsa.results.problems.guessing import ClauseReader
 from spsa.results.problems.meanings import Meanings
+from spsa.results.problems.recogniser import Guesses
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.weighing import LEAST_CHANCE, Signs, adapted, belonging, chances
 
@@ -36,10 +36,15 @@ class KnownProblems:
     """The guesses for an export's clauses, beside its groups of statements."""
 
     def __init__(
-        self, groups: list[Group], said: Statements, meanings: Meanings, reader: ClauseReader
+        self,
+        alone: Guesses,
+        is_read: np.ndarray,
+        groups: list[Group],
+        said: Statements,
+        meanings: Meanings,
     ) -> None:
-        self.words, self.said, self.is_read = meanings.words, said, reader.is_read
-        alone = reader.guesses()
+        """`is_read` tells which clauses are in a language that the recogniser reads."""
+        self.words, self.said, self.is_read = meanings.words, said, is_read
         self.alone, self.guesses = alone.probabilities, adapted(alone)
         self.by_clause = np.searchsorted(alone.bags, np.arange(len(self.is_read) + 1))
         self.groups = {group: self._mean_probabilities(group) for group in groups}

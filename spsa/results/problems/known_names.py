@@ -35,10 +35,13 @@ _THING_SHARE = 0.12  # of the statements' things, for one to be named
 _LONGEST_NAME = 60  # characters
 
 
-def known_names_of(
+def problem_names(
     group: Group, said: Statements, meanings: Meanings, reader: ClauseReader
 ) -> Iterator[str]:
     """Names for the group in the commonest of its languages, the best first."""
+    if group.known < 0:
+        yield from names_of(group, meanings)
+        return
     clauses, code = reader.commonest_language(evenly(group.clauses, _CLAUSES_READ))
     if code == "en":
         yield from _usual_names(group, clauses)

@@ -6,6 +6,7 @@ feature in the bag, the direction of the sum of the words' vectors, and the numb
 """
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ import numpy as np
 import safetensors
 from safetensors.numpy import load_file
 
+from spsa.core.shards import thread_map
 from spsa.core.vectors import unit_rows
 from spsa.results.problems.bags import Bags
 from spsa.results.problems.word_vectors import vectors_in
@@ -37,22 +39,25 @@ class Guesses(NamedTuple):
     probabilities: np.ndarray
 
     @classmethod
-    def none(cls) -> "Guesses":
-        return cls(np.empty(0, np.int64), np.empty(0, np.int16), np.empty(0, np.float32))
+    def joined(cls, parts: Iterable["Guesses"]) -> "Guesses":
+        none = (np.empty(0, kind) for kind in (np.int64, np.int16, np.float32))
+        return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def take(self, rows: np.ndarray) -> "Guesses":
         return Guesses(*(column[rows] for column in self))
 
 
-def recognise(bags: Bags) -> Guesses:
+def recognise(bags: Bags, n_jobs: int | None = 1) -> Guesses:
     numbers, firsts = intern(bags.words.astype(np.uint64))
     features = _word_features(bags.words[firsts])
-    found = [Guesses.none()]
-    for first in range(0, len(bags.offsets) - 1, _AT_A_TIME):
+
+    def guesses_from(first: int) -> Guesses:
         offsets = bags.offsets[first : first + _AT_A_TIME + 1]
         guesses = _guesses(_bag_features(numbers, offsets, features))
-        found.append(guesses._replace(bags=first + guesses.bags))
-    return Guesses(*map(np.concatenate, zip(*found, strict=True)))
+        return guesses._replace(bags=first + guesses.bags)
+
+    starts = range(0, len(bags.offsets) - 1, _AT_A_TIME)
+    return Guesses.joined(thread_map(guesses_from, starts, n_jobs))
 
 
 @cache
