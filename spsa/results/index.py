@@ -105,7 +105,7 @@ class Clauses:
     by_sentence: np.ndarray  # (S + 1,) offsets into the clauses
     labels: np.ndarray  # (C,)
     quotability: np.ndarray  # (C,) uint8: higher for a confident label and a readable length
-    says_something: np.ndarray  # (C,) False for a clause that is only a word such as "but"
+    says_something: np.ndarray  # (C,) False for a lone "but", or an unticked option
 
     def __len__(self) -> int:
         return len(self.labels)

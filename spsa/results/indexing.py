@@ -30,7 +30,7 @@ from spsa.results.stemming import learn_word_forms
 from spsa.sentiment.sides import with_side_prior
 from spsa.sentiment.targets import score_clauses
 from spsa.tables.reviews import ReviewTable
-from spsa.text.clauses import ClauseCuts, split_clauses
+from spsa.text.clauses import ClauseCuts, is_unticked, split_clauses
 from spsa.text.corpus import Corpus
 from spsa.text.lexicon import Matches
 from spsa.text.vocabulary import offsets_of
@@ -102,7 +102,7 @@ def _score(scoring: Scoring, listed: Matches, sides: np.ndarray) -> _Scored:
         np.diff(cuts.by_sentence).astype(np.int32),
         np.diff(cuts.offsets).astype(np.int32),
         *_score_clauses(scoring, sentences, sides, cuts),
-        cuts.says_something,
+        cuts.says_something & ~is_unticked(scoring.corpus, cuts),
     )
 
 

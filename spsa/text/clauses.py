@@ -16,6 +16,7 @@ from spsa.text.vocabulary import keys_of
 from spsa_kernels.text import clauses, codes, roles
 
 _PAUSES = [",", ":", "-", "…", "*", "(", ")"]
+_EMPTY_BOXES = ["☐", "🔲"]
 
 
 class ClauseCuts(NamedTuple):
@@ -39,6 +40,13 @@ def split_clauses(corpus: Corpus, listed: Matches) -> ClauseCuts:
     offsets = np.append(np.flatnonzero(links), len(links))
     by_sentence = np.searchsorted(offsets, corpus.sentence_offsets)
     return ClauseCuts(offsets, by_sentence, links[offsets[:-1]])
+
+
+def is_unticked(corpus: Corpus, cuts: ClauseCuts) -> np.ndarray:
+    """(C,) whether each clause is in a line of a checklist whose box was left empty."""
+    boxes = corpus.vocabulary.index.find(keys_of(_EMPTY_BOXES))
+    opens_empty = np.isin(corpus.tokens[corpus.sentence_offsets[:-1]], boxes[boxes >= 0])
+    return opens_empty.repeat(np.diff(cuts.by_sentence))
 
 
 def _roles(corpus: Corpus, listed: Matches) -> np.ndarray:
