@@ -20,16 +20,16 @@ from spsa.results.problems.word_vectors import vectors_in
 from spsa.text.patterns import role_entries
 from spsa_kernels.text import roles
 
-OWN, FEATURES, HIDDEN, GATE = 32, 256, 256, 32  # widths
-STEPS, REAL_IN_BATCH, LONGEST = 8000, 256, 30
+OWN, FEATURES, HIDDEN, GIST = 32, 640, 128, 128  # widths
+STEPS, REAL_IN_BATCH, LONGEST = 14_000, 256, 30
 # This share of the clauses are shown as a glossary would give them: without function words, and
 # with each other word replaced by the glossaries' nearest, if that has at least this cosine.
 GLOSSED, NEAR = 0.3, 0.4
 # The examples are few, so they are varied. This share of their words is swapped for one of so many
 # neighbours with at least this cosine, and the last share of them gets words of another clause.
-SWAPPED, NEIGHBOURS, ALIKE, MIXED = 0.15, 8, 0.5, 0.3
+SWAPPED, NEIGHBOURS, ALIKE, MIXED = 0.15, 8, 0.5, 0.2
 # The teacher's view of which problems are alike is learned at this temperature, with this weight.
-TEMPERATURE, SOFT = 2.0, 2.0
+TEMPERATURE, SOFT = 2.0, 1.0
 _PAD = -1
 
 
@@ -45,10 +45,12 @@ class Recogniser(nn.Module):
         self.word, self.negated = (nn.Linear(self.inputs.shape[1] + OWN, FEATURES) for _ in "12")
         self.negated.weight.data /= 10
         width = vectors.shape[1] + FEATURES + 1
-        self.hidden, self.problem = nn.Linear(width, HIDDEN), nn.Linear(HIDDEN, n_problems + 1)
+        self.hidden, self.none = nn.Linear(width, HIDDEN), nn.Linear(HIDDEN, 1)
+        self.direct, self.indirect = nn.Linear(width, GIST), nn.Linear(HIDDEN, GIST)
+        self.problem = nn.Linear(GIST, n_problems + 1)
         # How much of each problem it was shown, from which an export's own mix is told apart.
         self.register_buffer("shares", torch.zeros(n_problems))
-        self.gate_hidden, self.gate = nn.Linear(width, GATE), nn.Linear(GATE, 1)
+        self.gate = nn.Linear(HIDDEN, 1)
 
     def forward(self, words: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The log odds of each problem and of none, and the gate's log odds of any."""
@@ -61,8 +63,11 @@ class Recogniser(nn.Module):
         highest = functional.embedding_bag(places, features, starts, mode="max").relu()
         pooled = [SCALE * functional.normalize(sums), highest, sizes.log1p()[:, None]]
         pooled = torch.cat(pooled, dim=1)
-        hidden = self._dropped(self.hidden(self._dropped(pooled, 0.15)).relu(), 0.1)
-        return self.problem(hidden), self.gate(self.gate_hidden(pooled.detach()).relu())[:, 0]
+        kept = self._dropped(pooled, 0.15)
+        hidden = self._dropped(self.hidden(kept).relu(), 0.1)
+        odds = self.problem(self.direct(kept) + self.indirect(hidden))
+        odds[:, -1:] += self.none(hidden)
+        return odds, self.gate(hidden)[:, 0]
 
     def _dropped(self, values: torch.Tensor, share: float) -> torch.Tensor:
         return functional.dropout(values, share, self.training)
@@ -142,7 +147,7 @@ def fit(
     dense = [one for one in model.parameters() if one is not model.own.weight]
     rates = {
         torch.optim.AdamW(dense, weight_decay=0.1, fused=True): 4e-3,
-        torch.optim.SparseAdam(model.own.parameters()): 2e-2,
+        torch.optim.SparseAdam(model.own.parameters()): 3e-2,
     }
     schedules = [
         torch.optim.lr_scheduler.OneCycleLR(one, rate, STEPS, pct_start=0.1, cycle_momentum=False)
@@ -183,7 +188,7 @@ def save_recogniser(model: Recogniser, names: list[list[str]]) -> None:
 
 
 def main(data: DataOption = None) -> None:
-    """Refit the recogniser in spsa/results/problems, which takes about twenty minutes."""
+    """Refit the recogniser in spsa/results/problems, which takes under an hour."""
     examples, (clauses, labels) = read_examples(), real_clauses(require(data))
     judged = read_judgements(clauses, examples.names)
     taught = teach(examples, clauses, labels, judged)

@@ -1,7 +1,10 @@
 """The recogniser's teacher: a sentence encoder with a head, which labels the unjudged clauses."""
 
+from functools import cache
+
 import numpy as np
 import torch
+from sentence_transformers import SentenceTransformer
 from torch import nn
 from torch.nn import functional
 
@@ -32,11 +35,13 @@ class Head(nn.Module):
         return torch.cat([problems, 8 + 3 * self.none(vectors)], dim=1)
 
 
-def encode(texts: list[str]) -> np.ndarray:
-    from sentence_transformers import SentenceTransformer
+@cache
+def load_encoder() -> SentenceTransformer:
+    return SentenceTransformer(ENCODER).to(torch.bfloat16)
 
-    encoder = SentenceTransformer(ENCODER).to(torch.bfloat16)
-    return encoder.encode(texts, batch_size=128, convert_to_tensor=True).float().numpy()
+
+def encode(texts: list[str]) -> np.ndarray:
+    return load_encoder().encode(texts, batch_size=128, convert_to_tensor=True).float().numpy()
 
 
 def example_problems(examples: Examples) -> torch.Tensor:

@@ -1,74 +1,26 @@
 """Refit the word vectors that finding problems ships with, from a sentence encoder."""
 
 import re
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
+import torch
 from safetensors.numpy import save
 from sklearn.preprocessing import normalize
+from torch.nn import functional
 
-from benchmarks.data import PAPER_REVIEWS, DataOption, require, reviews, rows
+from benchmarks.data import DataOption, require
 from benchmarks.problem_examples import read_examples
-from spsa.encoder.network import Network, open_checkpoint
-from spsa.encoder.source import Source, locate
+from benchmarks.problem_examples.real import real_clauses
+from benchmarks.problems_teacher import encode, load_encoder
 from spsa.results.problems.word_vectors import VECTORS
-from spsa.text.clauses import split_clauses
 from spsa.text.corpus import tokenize
-from spsa.text.detection import detect_languages, language_number
-from spsa.text.lexicon import match_corpus
 from spsa.text.vocabulary import KeyIndex, keys_of, offsets_of
 from spsa.text.word_forms import stems
 
-TEACHER = Source(
-    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-)
-# The most clauses that each set gives. Benchmarks read none of the rows that they come from.
-REVIEW_CLAUSES = {
-    "hotel": 35_000,
-    "yelp": 30_000,
-    "product": 15_000,
-    "movie": 6_000,
-}
-SENTENCE_CLAUSES = {"product": 2_000, "dynasent": 6_000}
-ASPECT_CLAUSES = {"app": 4_000, "course": 5_000}
-CLAUSE_TOKENS = (3, 18)  # longer ones cost more and teach each word less
 ENGLISH_PACK = Path(__file__).parents[1] / "spsa" / "languages" / "packs" / "en"
 # The length of a vector, and the schedule. A low rate keeps a rare word near the teacher's vector.
-WIDTH, EPOCHS, BATCH, WORD_RATE = 128, 5, 512, 0.03
-
-
-def training_clauses(data: Path) -> list[str]:
-    """Distinct English clauses: the examples, and then those of the lowest ratings first."""
-    found = read_examples().clauses
-    for name, most in REVIEW_CLAUSES.items():
-        texts, stars = reviews(data, name)
-        order = PAPER_REVIEWS + np.argsort(stars[PAPER_REVIEWS:], kind="stable")
-        found += english_clauses([texts[row] for row in order[:8000]])[:most]
-    for name, most in SENTENCE_CLAUSES.items():
-        own = rows(data / "sentences" / f"{name}.jsonl.gz")[3000:]
-        found += english_clauses([row["text"] for row in own])[:most]
-    for name, most in ASPECT_CLAUSES.items():
-        own = rows(data / "aspects" / f"{name}.jsonl.gz")
-        found += english_clauses([row["text"] for row in own[len(own) // 2 :]])[:most]
-    return list(dict.fromkeys(found))
-
-
-def english_clauses(texts: list[str]) -> list[str]:
-    corpus, english = tokenize(texts, spans=True), language_number("en")
-    languages = detect_languages(corpus).with_default("en")
-    offsets = split_clauses(corpus, match_corpus(corpus, languages)).offsets
-    documents = np.searchsorted(corpus.document_token_offsets, offsets[:-1], "right") - 1
-    sizes, (shortest, longest) = np.diff(offsets), CLAUSE_TOKENS
-    kept = np.flatnonzero(
-        (languages[documents] == english) & (shortest <= sizes) & (sizes <= longest)
-    )
-    starts, ends = (
-        corpus.token_spans[offsets[kept], 0],
-        corpus.token_spans[offsets[kept + 1] - 1, 1],
-    )
-    places = zip(documents[kept].tolist(), starts.tolist(), ends.tolist(), strict=True)
-    return [texts[document][start:end] for document, start, end in places]
+WIDTH, EPOCHS, BATCH, WORD_RATE = 256, 5, 512, 0.03
 
 
 def fit_vectors(
@@ -80,9 +32,6 @@ def fit_vectors(
     vector is a linear map of the latter, which is all that a word outside the clauses has, plus a
     correction of its own.
     """
-    import torch
-    from torch.nn import functional
-
     torch.manual_seed(0)
     corpus = tokenize(clauses)
     rows_of = KeyIndex(keys_of(words)).find(corpus.vocabulary.keys)[corpus.tokens]
@@ -125,11 +74,11 @@ def fit_vectors(
     return vectors(torch.arange(len(words))).detach().numpy()
 
 
-def vocabulary(folder: Path, clauses: list[str]) -> list[str]:
+def vocabulary(clauses: list[str]) -> list[str]:
     """The teacher's whole words, those that the clauses repeat, and those of the English pack."""
     corpus = tokenize(clauses)
     uses = zip(corpus.vocabulary.words, np.bincount(corpus.tokens), strict=True)
-    words = (folder / "vocab.txt").read_text("utf-8").split() + [word for word, n in uses if n > 1]
+    words = sorted(load_encoder().tokenizer.get_vocab()) + [word for word, n in uses if n > 1]
     for name in ("opinions.txt", "pack.toml"):
         words += re.findall("[a-z]+", (ENGLISH_PACK / name).read_text("utf-8"))
     return [word for word in dict.fromkeys(words) if word.isalpha() and word.isascii()]
@@ -149,10 +98,7 @@ def save_vectors(words: list[str], vectors: np.ndarray) -> None:
 
 
 def main(data: DataOption = None) -> None:
-    """Refit the word vectors in spsa/results/problems, which takes a few minutes."""
-    folder, clauses = locate(TEACHER), training_clauses(require(data))
-    teacher, words = Network(open_checkpoint(folder), {}), vocabulary(folder, clauses)
-    taught = teacher.run(clauses)
-    is_read = ~np.isnan(taught).any(axis=1)
-    clauses = list(compress(clauses, is_read))
-    save_vectors(words, fit_vectors(clauses, taught[is_read], words, teacher.run(words)))
+    """Refit the word vectors in spsa/results/problems, which takes about twenty minutes."""
+    clauses = read_examples().clauses + real_clauses(require(data))[0]
+    words = vocabulary(clauses)
+    save_vectors(words, fit_vectors(clauses, encode(clauses), words, encode(words)))

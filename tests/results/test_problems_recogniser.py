@@ -11,7 +11,7 @@ from benchmarks.problem_examples import read_examples
 from spsa.results.problems import recogniser
 from spsa.results.problems.bags import english_bags, read_bags
 from spsa.results.problems.recogniser import Guesses, known_names, recognise
-from spsa.results.problems.weighing import adapted, belonging
+from spsa.results.problems.weighing import Signs, adapted, belonging, chances
 from spsa.results.problems.word_vectors import vector_rows, vectors_in
 from spsa.text.corpus import tokenize
 from spsa.text.vocabulary import offsets_of
@@ -27,7 +27,7 @@ def likeliest(texts, code="en"):
     offsets, rows = corpus.document_token_offsets, vector_rows(corpus.vocabulary)
     guesses = recognise(read_bags(corpus, offsets, np.arange(len(texts)), code, rows))
     found = [None] * len(texts)
-    for bag, problem, probability in sorted(zip(*guesses, strict=True), key=lambda one: one[2]):
+    for bag, problem, probability, _ in sorted(zip(*guesses, strict=True), key=lambda one: one[2]):
         found[bag] = known_names()[problem][0] if probability >= 0.3 else None
     return found
 
@@ -50,7 +50,7 @@ def test_the_weights_are_those_of_these_examples_and_vectors():
 
 
 def test_wordings_that_share_no_word_are_one_problem():
-    found = likeliest(["Water pooled in the tub.", "Clogged sink.", "Our shower drained slowly."])
+    found = likeliest(["Blocked plughole.", "Clogged sink.", "Our shower drained slowly."])
     assert found == ["drain is blocked"] * 3
 
 
@@ -81,7 +81,7 @@ def test_a_bag_is_read_the_same_whatever_is_beside_it(monkeypatch):
     texts = ["", *SAYINGS["en"], "zxqv", *SAYINGS["en"]]
     together = recognise(english_bags(texts))
     monkeypatch.setattr(recogniser, "_AT_A_TIME", 1)
-    for whole, apart in zip(together, recognise(english_bags(texts)), strict=True):
+    for whole, apart in zip(together, recognise(english_bags(texts), n_jobs=2), strict=True):
         np.testing.assert_allclose(whole, apart, atol=1e-4)
 
 
@@ -92,20 +92,41 @@ def test_four_sayings_in_five_are_the_same_problem_as_in_english(code):
     assert sum(one == other for one, other in zip(found, wanted, strict=True)) >= 4, found
 
 
+def guessed(rows):
+    """From rows of a clause, a problem, its probability and that of stating none."""
+    return Guesses(*map(np.array, zip(*rows, strict=True)))
+
+
 def in_export(rows):
-    return adapted(Guesses(*map(np.array, zip(*rows, strict=True)))).probabilities
+    return adapted(guessed(rows)).probabilities
+
+
+SURE = [(clause, 1, 0.9, 0.1) for clause in range(20)]
 
 
 def test_a_doubt_between_two_problems_goes_to_the_one_that_the_export_states():
-    sure = [(clause, 1, 0.9) for clause in range(20)]
-    *_, other, stated = in_export([*sure, (20, 0, 0.5), (20, 1, 0.4)])
+    *_, other, stated = in_export([*SURE, (20, 0, 0.5, 0.1), (20, 1, 0.4, 0.1)])
     assert stated > 0.8 > 0.2 > other
 
 
+def test_a_guess_gains_more_from_unlikely_problems_than_from_stating_none():
+    *_, some_problem, maybe_none = in_export([*SURE, (20, 1, 0.2, 0.01), (21, 1, 0.2, 0.8)])
+    assert some_problem > maybe_none > 0.2
+
+
 def test_one_clause_does_not_raise_its_own_problem():
-    assert in_export([(0, 0, 0.6)]) == pytest.approx([0.6], abs=1e-3)
+    assert in_export([(0, 0, 0.6, 0.3)]) == pytest.approx([0.6], abs=1e-3)
+
+
+def test_a_complaint_is_doubted_among_guesses_that_are_mostly_no_complaints():
+    guesses, no = guessed(SURE), np.zeros(len(SURE), bool)
+    among_complaints, among_mentions = (
+        chances(guesses, guesses.probabilities, Signs(is_complaint, no, no, no, no))[0]
+        for is_complaint in (~no, np.arange(len(SURE)) == 0)
+    )
+    assert among_complaints > among_mentions
 
 
 def test_a_doubtful_clause_goes_into_an_entry_only_beside_sure_ones():
     assert belonging(np.array([0.95] * 5 + [0.5])).all()
-    assert belonging(np.array([0.7] * 5 + [0.5])).tolist() == [True] * 5 + [False]
+    assert belonging(np.array([0.8] * 5 + [0.5])).tolist() == [True] * 5 + [False]

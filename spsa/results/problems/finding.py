@@ -8,6 +8,7 @@ import numpy as np
 from spsa.core.classes import NEGATIVE, POSITIVE
 from spsa.core.memory import release_memory, set_aside
 from spsa.core.phrasing import counted
+from spsa.core.ragged import is_first, owners
 from spsa.core.shards import meanwhile
 from spsa.results.findings import PROBLEM, STRENGTH, Finding
 from spsa.results.index import Index
@@ -29,8 +30,8 @@ from spsa.results.topics.nouns import Nouns
 MOST_LISTED = {PROBLEM: 40, STRENGTH: 12}
 # Fewer reviews than this may agree by chance.
 FEWEST_REVIEWS = 4
-# A problem in a smaller share of the reviews than this may be only the recogniser's mistakes.
-_LEAST_SHARE = 0.0025
+# Below this share of the reviews that complain, a problem may be only the recogniser's mistakes.
+_LEAST_SHARE = 0.0035
 # Below this many reviews, a problem that one in fifty has cannot be expected to show.
 _SMALL_SAMPLE = 200
 # A list has at most one entry for so many reviews, since the order further down would be chance.
@@ -73,13 +74,17 @@ def find_problems(
 
 def _stated(meanings: Meanings, label: int) -> tuple[Statements, list[Group]]:
     release_memory()
-    said = find_statements(meanings.words, label)
-    return said, group_statements(meanings.words, said, meanings, label, FEWEST_REVIEWS)
+    words = meanings.words
+    said = find_statements(words, label)
+    said = said.take(words.index.clauses.says_something[words.clauses[said.opinions]])
+    return said, group_statements(words, said, meanings, label, FEWEST_REVIEWS)
 
 
 def _with_known(known: KnownProblems, index: Index) -> list[Group]:
     """The problems, the largest first. The index then quotes their plainest clauses first."""
-    groups = largest_first(known.entries(), max(FEWEST_REVIEWS, _LEAST_SHARE * len(index.reviews)))
+    complaints = np.flatnonzero(index.clauses.labels == NEGATIVE)
+    n_complaining = is_first(owners(index.clauses_by_review, complaints)).sum()
+    groups = largest_first(known.entries(), max(FEWEST_REVIEWS, _LEAST_SHARE * n_complaining))
     quotability = index.clauses.quotability
     quotability[known.doubtful_clauses()] //= 2
     for group in groups[: MOST_LISTED[PROBLEM]]:

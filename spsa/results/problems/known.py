@@ -13,6 +13,7 @@ from spsa.core.ragged import members
 from spsa.results.problems.counting import split_by, totals
 from spsa.results.problems.group import Group
 from spsa.results.problems.meanings import Meanings
+from spsa.results.problems.qualities import MISSING
 from spsa.results.problems.recogniser import Guesses
 from spsa.results.problems.statements import Statements
 from spsa.results.problems.weighing import LEAST_CHANCE, Signs, adapted, belonging, chances
@@ -26,10 +27,12 @@ _EXPLAINED, _OFTEN = 0.4, 16
 # even an unknown one sounds a little like some. Otherwise only those clauses stay that have the
 # second probability of stating one of its likeliest few: "freezes" may mean a crash or a restart.
 _PLAUSIBLE, _COHERENT, _LIKELIEST = 0.3, 0.4, 3
+# Unless it is a request, this share of it must be in complaints: "a small bistro" is often praise.
+_BLAMED = 0.6
 # With fewer clauses than this, a known problem stays inside a group that holds this share. So a
 # small export lists "does not work" once, and not "stopped working" and "never worked" as well.
 _STANDS_ALONE, _INSIDE = 8, 0.4
-_SURE = 0.85
+_SURE = 0.9
 
 
 class KnownProblems:
@@ -49,7 +52,7 @@ class KnownProblems:
         self.by_clause = np.searchsorted(alone.bags, np.arange(len(self.is_read) + 1))
         self.groups = {group: self._mean_probabilities(group) for group in groups}
         signs = self._signs(~meanings.is_readable[alone.bags])
-        self.chances = chances(alone.probabilities, self.guesses.probabilities, signs)
+        self.chances = chances(alone, self.guesses.probabilities, signs)
 
     def entries(self) -> list[Group]:
         """The known problems, and those of the groups that are none of them."""
@@ -105,6 +108,8 @@ class KnownProblems:
         if len(group.things):
             is_named = not group.is_verdict or self.words.is_listed_thing[group.things[0]]
             is_plausible = self.alone[rows].sum() >= _PLAUSIBLE * len(group.clauses)
+            blamed = (self.words.index.clauses.labels[clauses] == NEGATIVE).mean()
+            is_plausible &= blamed >= _BLAMED or group.quality == MISSING
             return np.full(len(clauses), is_named and is_plausible)
         likeliest = np.argsort(-self.groups[group], kind="stable")[:_LIKELIEST]
         rows = rows[np.isin(self.guesses.problems[rows], likeliest)]

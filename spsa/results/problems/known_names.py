@@ -23,10 +23,11 @@ from spsa_kernels.text import roles
 
 _CLAUSES_READ = 400
 # A clause that has all of a usual name's words is a use of it, and so many more if it has them in
-# that order. Each use of its rarest word adds a little. Its merit is its uses to this power, times
-# the last for each name before it in the problem's list, which has the clearest first.
-_VERBATIM, _RAREST_WORD, _USES, _LATER = 2, 0.3, 0.5, 0.7
-_NAMES_IN_A_LIST = 6  # A problem that was joined from several has a list from each.
+# that order. Each use of its rarest word adds a little. Its merit is its uses over its place in the
+# problem's list, which has the clearest and broadest first.
+_VERBATIM, _RAREST_WORD = 2, 0.3
+# Each name starts with this share of the clauses, so that a few uses do not decide.
+_HEAD_START = 0.05
 _SPARE = roles.COPULA | roles.DETERMINER  # words that a clause may leave out of a name
 # A statement may name a problem if, read alone, it states it with this probability, and with this
 # share of the highest that any does.
@@ -69,7 +70,7 @@ def _usual_names(group: Group, clauses: np.ndarray) -> list[str]:
         has = np.logical_or.reduceat(uses[~np.isin(wanted, spare)], firsts, axis=1)
         rarest = has.sum(axis=1).min(initial=len(clauses))
         if total := has.all(axis=0).sum() + _VERBATIM * in_order.sum() + _RAREST_WORD * rarest:
-            merits[name] = total**_USES * _LATER ** sum(divmod(place, _NAMES_IN_A_LIST))
+            merits[name] = (total + _HEAD_START * len(clauses)) / (1 + place)
     return sorted(merits, key=lambda name: -merits[name])
 
 

@@ -17,6 +17,7 @@ from spsa.text.vocabulary import offsets_of
 _WHITENING, _MOST_MEASURED = 0.25, 8000
 # A small export's variances count as if this many more clauses had pointed in all directions.
 _UNSEEN_CLAUSES = 200
+_WIDTH = 128  # A vector's first numbers tell the most, and are enough here.
 _MOST_USES = 500_000  # of words, that are read to learn how things are spelled
 
 
@@ -89,4 +90,4 @@ def _look_up(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     used, places = np.unique(rows[rows >= 0], return_inverse=True)
     own = np.zeros(len(rows), np.int32)
     own[rows >= 0] = 1 + places
-    return own, np.pad(vectors_in(used), ((1, 0), (0, 0)))
+    return own, np.pad(vectors_in(used)[:, :_WIDTH], ((1, 0), (0, 0)))

@@ -1,7 +1,8 @@
 """A small network that tells which of the common problems a bag of English words states.
 
 Each word has features, which differ if it is negated. The network sees the highest value of each
-feature in the bag, the direction of the sum of the words' vectors, and the number of words.
+feature in the bag, the direction of the sum of the words' vectors, and the number of words. These
+pass through a narrow layer before the problems, which are so many that they set the cost.
 `python -m benchmarks problems_recogniser` fits it.
 """
 
@@ -24,10 +25,10 @@ from spsa_kernels.results.bags import pool_bags
 
 WEIGHTS = Path(__file__).with_name("recogniser.safetensors")
 SCALE = 8  # the length that directions are given, so that their numbers are about as large as 1
-# Most clauses plainly state no problem. A cheap first layer sets aside those whose log odds of
+# Most clauses plainly state no problem. A cheap early guess sets aside those whose log odds of
 # stating one are lower than this.
-_GATE = -1.8
-_LEAST_PROBABILITY = 0.015
+_GATE = -0.7
+_LEAST_PROBABILITY = 0.01
 _AT_A_TIME = 1_000  # bags, whose features then stay in the processor's cache
 
 
@@ -37,10 +38,11 @@ class Guesses(NamedTuple):
     bags: np.ndarray
     problems: np.ndarray  # places in `known_names()`
     probabilities: np.ndarray
+    of_none: np.ndarray  # the probability that the bag states no problem
 
     @classmethod
     def joined(cls, parts: Iterable["Guesses"]) -> "Guesses":
-        none = (np.empty(0, kind) for kind in (np.int64, np.int16, np.float32))
+        none = (np.empty(0, kind) for kind in (np.int64, np.int16, np.float32, np.float32))
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def take(self, rows: np.ndarray) -> "Guesses":
@@ -95,15 +97,18 @@ def _bag_features(words: np.ndarray, offsets: np.ndarray, features: np.ndarray) 
 
 
 def _guesses(features: np.ndarray) -> Guesses:
-    gates = _layer("gate", np.maximum(_layer("gate_hidden", features), 0))[:, 0]
-    passed = np.flatnonzero((gates >= _GATE) & (features[:, -1] > 0))
-    odds = _layer("problem", np.maximum(_layer("hidden", features[passed]), 0))
+    hidden = np.maximum(_layer("hidden", features), 0)
+    passed = np.flatnonzero((_layer("gate", hidden)[:, 0] >= _GATE) & (features[:, -1] > 0))
+    features, hidden = features[passed], hidden[passed]
+    odds = _layer("problem", _layer("direct", features) + _layer("indirect", hidden))
+    odds[:, -1:] += _layer("none", hidden)  # The last column is for stating no problem.
     odds -= odds.max(axis=1, keepdims=True)
     np.exp(odds, out=odds)
     totals = odds.sum(axis=1, keepdims=True)
-    odds[:, -1] = 0  # The last column is for stating no problem.
+    of_none, odds[:, -1] = odds[:, -1] / totals[:, 0], 0
     bags, problems = np.divmod(np.flatnonzero(odds >= _LEAST_PROBABILITY * totals), odds.shape[1])
-    return Guesses(passed[bags], problems.astype(np.int16), odds[bags, problems] / totals[bags, 0])
+    probabilities = odds[bags, problems] / totals[bags, 0]
+    return Guesses(passed[bags], problems.astype(np.int16), probabilities, of_none[bags])
 
 
 def _layer(name: str, inputs: np.ndarray) -> np.ndarray:
