@@ -12,7 +12,7 @@ import numpy as np
 
 _CACHE_LINE = 64  # bytes
 # Smaller arrays stay in memory, so that most analyses never touch the temporary folder.
-_LEAST_BYTES_SET_ASIDE = 64 << 20
+_LEAST_BYTES_SET_ASIDE = 32 << 20
 _set_aside: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
 
 

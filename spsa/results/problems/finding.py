@@ -64,11 +64,15 @@ def find_problems(
     # The recogniser mostly runs outside the interpreter, and the statements mostly inside it.
     with meanwhile(reader.guesses, scoring.n_jobs) as guesses:
         meanings = Meanings(read_words(index, scoring, nouns), scoring, rows)
-        strengths = _stated(meanings, POSITIVE)[1]
+        add(STRENGTH, _stated(meanings, POSITIVE)[1], lambda one: names_of(one, meanings))
         said, groups = _stated(meanings, NEGATIVE)
-    known = KnownProblems(guesses.result(), reader.is_read, groups, said, meanings)
-    add(PROBLEM, _with_known(known, index), lambda one: problem_names(one, said, meanings, reader))
-    add(STRENGTH, strengths, lambda one: names_of(one, meanings))
+    release_memory()
+    groups = _with_known(
+        KnownProblems(guesses.result(), reader.is_read, groups, said, meanings), index
+    )
+    del guesses
+    add(PROBLEM, groups, lambda one: problem_names(one, said, meanings, reader))
+    findings.sort(key=lambda one: one.kind != PROBLEM)
     return findings, _note(len(index.reviews), sum(one.kind == PROBLEM for one in findings))
 
 
@@ -77,6 +81,7 @@ def _stated(meanings: Meanings, label: int) -> tuple[Statements, list[Group]]:
     words = meanings.words
     said = find_statements(words, label)
     said = said.take(words.index.clauses.says_something[words.clauses[said.opinions]])
+    release_memory()
     return said, group_statements(words, said, meanings, label, FEWEST_REVIEWS)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from spsa.core.classes import POSITIVE
-from spsa.core.memory import release_memory
+from spsa.core.memory import release_memory, set_aside
 from spsa.core.ragged import all_owners, owners
 from spsa.results.index import Index
 from spsa.results.matching import Matches
@@ -29,12 +29,12 @@ class ClauseReader:
 
     def guesses(self) -> Guesses:
         """For each clause that is no compliment. `bags` holds the clauses."""
-        found: list[Guesses] = []
+        found = []
         for start, stop in self.scoring.blocks:
-            found += self._guesses_in(start, stop)
+            guesses = Guesses.joined(self._guesses_in(start, stop))
+            found.append(guesses.take(np.argsort(guesses.bags, kind="stable")))
             release_memory()
-        guesses = Guesses.joined(found)
-        return guesses.take(np.argsort(guesses.bags, kind="stable"))
+        return Guesses(*map(set_aside, Guesses.joined(found)))
 
     def stating(self, problem: int, runs: Matches, code: str) -> np.ndarray:
         """The probability that each run of tokens, read alone, states the problem."""
@@ -70,4 +70,4 @@ class ClauseReader:
             bags = self._bags(index.tokens.by_clause, own, code)
             short = np.flatnonzero(np.diff(bags.offsets) <= _LONGEST)
             guesses = recognise(bags.take(short), self.scoring.n_jobs)
-            yield guesses._replace(bags=own[short][guesses.bags])
+            yield guesses._replace(bags=own[short].astype(np.int32)[guesses.bags])

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from spsa.core.classes import NEGATIVE
+from spsa.core.memory import release_memory
 from spsa.core.ragged import members
 from spsa.results.problems.counting import split_by, totals
 from spsa.results.problems.group import Group
@@ -49,9 +50,12 @@ class KnownProblems:
         """`is_read` tells which clauses are in a language that the recogniser reads."""
         self.words, self.said, self.is_read = meanings.words, said, is_read
         self.alone, self.guesses = alone.probabilities, adapted(alone)
-        self.by_clause = np.searchsorted(alone.bags, np.arange(len(self.is_read) + 1))
+        release_memory()
+        clauses = np.arange(len(is_read) + 1, dtype=alone.bags.dtype)
+        self.by_clause = np.searchsorted(alone.bags, clauses)
         self.groups = {group: self._mean_probabilities(group) for group in groups}
         signs = self._signs(~meanings.is_readable[alone.bags])
+        release_memory()
         self.chances = chances(alone, self.guesses.probabilities, signs)
 
     def entries(self) -> list[Group]:

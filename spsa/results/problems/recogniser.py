@@ -42,7 +42,7 @@ class Guesses(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Iterable["Guesses"]) -> "Guesses":
-        none = (np.empty(0, kind) for kind in (np.int64, np.int16, np.float32, np.float32))
+        none = (np.empty(0, kind) for kind in (np.int32, np.int16, np.float32, np.float32))
         return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def take(self, rows: np.ndarray) -> "Guesses":
@@ -80,20 +80,21 @@ def word_inputs(vectors: np.ndarray) -> np.ndarray:
 
 
 def _word_features(words: np.ndarray) -> np.ndarray:
-    """Each word's vector, and after it the word's features."""
+    """Each word's vector, its features, and a column in which a bag will have its length."""
     rows, negated = words // 2, words % 2 > 0
     vectors, weights = vectors_in(rows), _weights()
     inputs = np.column_stack([word_inputs(vectors), weights["own"][rows] * weights["own.step"]])
     features = _layer("word", inputs)
     features[negated] += _layer("negated", inputs[negated])
-    return np.column_stack([vectors, features])
+    return np.column_stack([vectors, features, np.zeros(len(words), np.float32)])
 
 
 def _bag_features(words: np.ndarray, offsets: np.ndarray, features: np.ndarray) -> np.ndarray:
-    width = features.shape[1] - len(_weights()["word.bias"])
+    width = features.shape[1] - len(_weights()["word.bias"]) - 1
     pooled = pool_bags(words, offsets, features, width)
     pooled[:, :width] = SCALE * unit_rows(pooled[:, :width])
-    return np.column_stack([pooled, np.log1p(np.diff(offsets), dtype=np.float32)])
+    pooled[:, -1] = np.log1p(np.diff(offsets), dtype=np.float32)
+    return pooled
 
 
 def _guesses(features: np.ndarray) -> Guesses:

@@ -31,12 +31,12 @@ class Signs(NamedTuple):
 def adapted(guesses: Guesses) -> Guesses:
     """Fitted to the export's own mix of problems: in a hotel, "no signal" is about the wifi."""
     firsts, usual = is_first(guesses.bags), usual_shares()
-    places = firsts.cumsum() - 1
+    places = firsts.cumsum(dtype=np.int32) - 1
     of_none, found = np.maximum(guesses.of_none[firsts], 1 - _SUREST), guesses.probabilities
     # What is left is spread over problems that are each too unlikely to be a guess.
     of_rest = (1 - np.bincount(places, found) - of_none).clip(0)
     for _ in range(2):
-        counts = np.bincount(guesses.problems, found * (found > 0.5), len(usual))
+        counts = _by_problem(guesses, found * (found > 0.5))
         # One clause is no evidence for itself.
         counts = (counts - 1).clip(0) + _USUAL_CLAUSES * usual
         favour = np.minimum((counts / counts.sum() / usual) ** _SHIFT, _MOST_FAVOURED)
@@ -48,11 +48,12 @@ def adapted(guesses: Guesses) -> Guesses:
 
 def chances(alone: Guesses, in_export: np.ndarray, signs: Signs) -> np.ndarray:
     """How likely a reader is to agree with each guess, given it before and after `adapted`."""
-    own, complaints = _log_odds(alone.probabilities), _share_of_complaints(alone, signs)
-    log_odds = 0.2 * own + 0.3 * _log_odds(in_export) - 0.3 * _log_odds(alone.of_none)
-    log_odds += 1.4 * complaints - 1.7
     # A gloss loses much, so there the recogniser counts for less and the labels for more.
-    log_odds += signs.is_glossed * (2.4 * (complaints - 1) - 0.15 * own)
+    glossed = signs.is_glossed.astype(np.float32)
+    log_odds = _log_odds(alone.probabilities) * (0.2 - 0.15 * glossed)
+    log_odds += (_share_of_complaints(alone, signs) - 1) * (1.4 + 2.4 * glossed) - 0.3
+    log_odds += 0.3 * _log_odds(in_export)
+    log_odds -= 0.3 * _log_odds(alone.of_none)
     for weight, has in [
         (1.35, signs.is_confirmed),
         (-0.3, ~signs.is_complaint),
@@ -74,17 +75,26 @@ def belonging(chances: np.ndarray) -> np.ndarray:
 def _is_outdone(guesses: Guesses) -> np.ndarray:
     """Whether the clause plainly states another problem. Opposites always get a little."""
     is_plain = guesses.probabilities >= _PLAIN
-    return np.isin(guesses.bags, guesses.bags[is_plain]) & ~is_plain
+    has_plain = np.zeros(guesses.bags.max(initial=0) + 1, bool)
+    has_plain[guesses.bags[is_plain]] = True
+    return has_plain[guesses.bags] & ~is_plain
 
 
 def _share_of_complaints(guesses: Guesses, signs: Signs) -> np.ndarray:
     """Among the guesses for each one's problem. It is low where they mostly mention a topic."""
-    clauses = np.bincount(guesses.problems, guesses.probabilities) + _UNSEEN_CLAUSES
-    complaints = np.bincount(guesses.problems, guesses.probabilities * signs.is_complaint)
-    shares = (complaints + _UNSEEN_CLAUSES * _USUAL_COMPLAINTS) / clauses
-    return shares.astype(np.float32)[guesses.problems]
+    clauses = _by_problem(guesses, guesses.probabilities) + _UNSEEN_CLAUSES
+    complaints = _by_problem(guesses, guesses.probabilities * signs.is_complaint)
+    return ((complaints + _UNSEEN_CLAUSES * _USUAL_COMPLAINTS) / clauses)[guesses.problems]
+
+
+def _by_problem(guesses: Guesses, values: np.ndarray) -> np.ndarray:
+    """Sums, without the two 64-bit copies of a large export's guesses that `bincount` makes."""
+    sums = np.zeros(len(usual_shares()), values.dtype)
+    np.add.at(sums, guesses.problems, values)
+    return sums
 
 
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:
-    probabilities = probabilities.clip(1 - _SUREST, _SUREST)
-    return np.log(probabilities / (1 - probabilities))
+    odds = probabilities.clip(1 - _SUREST, _SUREST)
+    odds /= 1 - odds
+    return np.log(odds, out=odds)
