@@ -12,7 +12,7 @@ import numpy as np
 
 _CACHE_LINE = 64  # bytes
 # Smaller arrays stay in memory, so that most analyses never touch the temporary folder.
-_LEAST_BYTES_SET_ASIDE = 32 << 20
+_LEAST_BYTES_SET_ASIDE = 64 << 20
 _set_aside: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
 
 
@@ -39,7 +39,8 @@ def set_aside(array: np.ndarray) -> np.ndarray:
 
     Where there is no room for the file, the array stays in memory.
     """
-    if array.nbytes >= _LEAST_BYTES_SET_ASIDE:
+    # Once one array has gone, the analysis is a large one and smaller arrays are worth it too.
+    if array.nbytes >= _LEAST_BYTES_SET_ASIDE // (2 if _set_aside else 1):
         with suppress(OSError), tempfile.TemporaryFile() as file:
             file.write(np.ascontiguousarray(array).data)
             file.flush()
