@@ -5,6 +5,7 @@ import math
 import mmap
 import sys
 import tempfile
+import threading
 import weakref
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ _CACHE_LINE = 64  # bytes
 # Smaller arrays stay in memory, so that most analyses never touch the temporary folder.
 _LEAST_BYTES_SET_ASIDE = 64 << 20
 _set_aside: "weakref.WeakSet[mmap.mmap]" = weakref.WeakSet()
+_listing = threading.Lock()  # One thread may add to the set while another goes through it.
 
 
 def reuse_buffers() -> None:
@@ -45,7 +47,8 @@ def set_aside(array: np.ndarray) -> np.ndarray:
             file.write(np.ascontiguousarray(array).data)
             file.flush()
             mapped = mmap.mmap(file.fileno(), 0)
-            _set_aside.add(mapped)
+            with _listing:
+                _set_aside.add(mapped)
             return np.frombuffer(mapped, array.dtype).reshape(array.shape)
     return array
 
@@ -58,7 +61,9 @@ def release_memory(freed: bool = True) -> None:
     """
     if sys.platform == "win32" or not _set_aside:
         return
-    for mapped in list(_set_aside):
+    with _listing:
+        listed = list(_set_aside)
+    for mapped in listed:
         mapped.madvise(mmap.MADV_DONTNEED)
     if freed and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):  # Only glibc has it.
         trim(0)
